@@ -14,11 +14,12 @@ test("a page that floods downloads leaves a bounded list and a bounded reply", {
   expect(list.match(/^(done|downloading) /gm)?.length).toBeLessThanOrEqual(101);
 });
 
-test("pop-ups beyond the tab limit are closed, and an agent's new tab is refused", { timeout: 300_000 }, async () => {
+test("pop-ups beyond the tab limit are closed unloaded, and a new tab is refused", { timeout: 300_000 }, async () => {
   await agent.call("browser_navigate", {
-    url: site.page(`<script>for (let n = 0; n < 115; n++) open(""); saw("flooded")</script>`),
+    url: site.page(`<script>for (let n = 0; n < 115; n++) open(n < 105 ? "" : "/unchecked"); saw("flooded")</script>`),
   });
   await until("the flood", () => site.seen("flooded").length > 0, 240_000);
   expect(await agent.fails("browser_tabs", { action: "new" })).toMatch(/^NOT_ALLOWED: .*100 tabs/);
   expect((await agent.ok("browser_tabs")).match(/^t\d+ /gm)).toHaveLength(100);
+  expect(site.requests).not.toContain("/unchecked");
 });

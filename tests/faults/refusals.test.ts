@@ -2,6 +2,7 @@
 import { expect, test } from "vitest";
 import { tabOf, until, useSite } from "../harness/index.ts";
 import { startRelayed } from "../harness/relayed.ts";
+import { ended } from "./depth.ts";
 
 const site = useSite();
 
@@ -19,6 +20,26 @@ test("a tab whose address gate could not be set up loads nothing until it is", a
   relay.judge = () => "pass";
   expect(await agent.fails("browser_navigate", { url })).toMatch(/^BLOCKED_URL: /);
   expect(await agent.ok("browser_tabs")).not.toContain(pillion.endpoint.url);
+});
+
+test.for(["popup", "noopener"])("a %s window stays paused until its address gate is set up", async (features) => {
+  const { pillion, relay, agent } = await startRelayed();
+  const viewer = await pillion.live();
+  await viewer.ask("setGrant", { site: "127.0.0.1", allowed: true });
+  await viewer.ask("setGrant", { site: "localhost", allowed: false });
+  pillion.writeSettings({ approval: "ask" });
+  const barred = site.crossSite(site.page("<h1>Barred</h1>", `/${features}`));
+  const url = site.page(`<h1>Start</h1><button onclick="window.open('${barred}', '', '${features}')">Pop</button>`);
+  const tab = tabOf(await agent.ok("browser_navigate", { url }));
+
+  let refused = 0;
+  relay.judge = ({ method }) => (method === "Fetch.enable" && ++refused <= 3 ? "fail" : "pass");
+  const pop = agent.call("browser_act", { actions: [{ op: "click", text: "Pop" }] });
+  expect((await ended(pop)).text).toMatch(/NOT_ALLOWED: |^BROWSER_UNAVAILABLE: /);
+  await until("the gate", () => refused > 3);
+  expect(await agent.ok("browser_snapshot", { tab })).toContain('heading "Start"');
+  await expect.poll(() => agent.ok("browser_tabs")).not.toContain("loading");
+  expect(site.requests).not.toContain(`/${features}`);
 });
 
 test("the live view starts once the page is in, when the browser would not film it as it came", async () => {

@@ -5,11 +5,10 @@ import (
 	"log/slog"
 	"sync"
 
-	"github.com/chromedp/cdproto/runtime"
-
 	"pillion/backend/internal/cdp"
 	"pillion/backend/internal/driver"
 	"pillion/backend/internal/fault"
+	"pillion/backend/internal/page"
 )
 
 // MaxTabs is how many tabs one browser may have before new ones are refused or closed.
@@ -111,11 +110,10 @@ func (l *link) TabOpened(info driver.TabInfo, session *cdp.Session) {
 func (l *link) admitLocked(arrived arrival) []Event {
 	m := l.manager
 	if arrived.info.Opener != "" && l.instance.source.Kind() != driver.Personal && m.countLocked(l.instance) >= MaxTabs {
-		if arrived.session != nil {
-			// A paused pop-up would hold its opener still.
-			cdp.Send(arrived.session, runtime.RunIfWaitingForDebugger, cdp.Empty{})
-		}
 		go func() {
+			if arrived.session != nil {
+				page.Shut(m.life, arrived.session)
+			}
 			if err := l.browser.CloseTab(m.life, arrived.info.ID); err != nil {
 				slog.Warn("could not close a pop-up beyond the tab limit", "error", err)
 			}

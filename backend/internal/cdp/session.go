@@ -128,8 +128,8 @@ func Send[P, R any](s *Session, command Command[P, R], params P) Reply[R] {
 
 // Tell is Send for a command that nobody waits for, but whose refusal matters. Like an
 // event handler, refused runs on the reader, in order with the events around it.
-func Tell[P, R any](s *Session, command Command[P, R], params P, refused func(error)) {
-	send(s, command, params, refused)
+func Tell[P, R any](s *Session, command Command[P, R], params P, refused func(error)) Reply[R] {
+	return send(s, command, params, refused)
 }
 
 func send[P, R any](s *Session, command Command[P, R], params P, refused func(error)) Reply[R] {

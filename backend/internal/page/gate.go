@@ -1,21 +1,48 @@
 package page
 
 import (
+	"context"
+	"time"
+
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
 
 	"pillion/backend/internal/cdp"
 )
 
+const gateAgainAfter = 250 * time.Millisecond
+
+var holdDocuments = fetch.EnableParams{
+	Patterns:           []*fetch.RequestPattern{{URLPattern: "*", ResourceType: network.ResourceTypeDocument}},
+	HandleAuthRequests: new(true),
+}
+
 // gateDocuments holds each document request for the gate, and takes over HTTP
 // sign-in where the browser has no window of its own to ask in.
-func (p *Page) gateDocuments(s *cdp.Session) {
+func (p *Page) gateDocuments(s *cdp.Session) cdp.Reply[cdp.Empty] {
 	cdp.On(s, fetch.RequestPaused, func(e fetch.EventRequestPaused) { go p.judge(s, e) })
 	cdp.On(s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { p.onAuthRequired(s, e) })
-	need(p, s, fetch.Enable, fetch.EnableParams{
-		Patterns:           []*fetch.RequestPattern{{URLPattern: "*", ResourceType: network.ResourceTypeDocument}},
-		HandleAuthRequests: new(true),
-	})
+	return need(p, s, fetch.Enable, holdDocuments)
+}
+
+// awaitGate returns once the gate is up. After a refusal it asks again by itself,
+// because a paused pop-up holds its opener still, and with it the call that would Mend.
+func awaitGate(ctx context.Context, s *cdp.Session, gated cdp.Reply[cdp.Empty]) error {
+	_, err := gated.Wait(ctx)
+	for IsRefusal(err) {
+		time.Sleep(gateAgainAfter)
+		err = cdp.Do(ctx, s, fetch.Enable, holdDocuments)
+	}
+	return err
+}
+
+// Shut lets an unwanted pop-up run but load nothing. Closed while paused, it would hold its opener for ever.
+func Shut(ctx context.Context, s *cdp.Session) {
+	cdp.On(s, fetch.RequestPaused, func(e fetch.EventRequestPaused) { abort(s, e.RequestID) })
+	if awaitGate(ctx, s, cdp.Send(s, fetch.Enable, holdDocuments)) == nil {
+		cdp.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	}
 }
 
 func (p *Page) judge(s *cdp.Session, e fetch.EventRequestPaused) {
@@ -31,8 +58,12 @@ func (p *Page) judge(s *cdp.Session, e fetch.EventRequestPaused) {
 	if main {
 		p.update(func(*State) { p.nav.refusal = refusal })
 	}
-	// Aborting leaves the old document in place, where any other reason shows an error page.
-	cdp.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: e.RequestID, ErrorReason: network.ErrorReasonAborted})
+	abort(s, e.RequestID)
+}
+
+// abort leaves the old document in place, where any other reason shows an error page.
+func abort(s *cdp.Session, request fetch.RequestID) {
+	cdp.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: request, ErrorReason: network.ErrorReasonAborted})
 }
 
 func (p *Page) isMain(s *cdp.Session, frame cdp.FrameID) bool {

@@ -9,7 +9,7 @@ import (
 	"pillion/backend/internal/fault"
 )
 
-// adopt sets up the tab's own session or a cross-site frame's, then resumes it.
+// adopt sets up the tab's own session or a cross-site frame's, and resumes it once its gate is up.
 func (p *Page) adopt(s *cdp.Session) {
 	p.mu.Lock()
 	p.sessions[s] = &sessionState{worlds: map[runtime.ExecutionContextID]*World{}}
@@ -26,7 +26,7 @@ func (p *Page) adopt(s *cdp.Session) {
 	cdp.Send(s, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: intercept})
 	p.recordNetwork(s)
 	p.recordConsole(s)
-	p.gateDocuments(s)
+	gated := p.gateDocuments(s)
 	preloadEngine(s)
 	need(p, s, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
@@ -37,12 +37,16 @@ func (p *Page) adopt(s *cdp.Session) {
 	p.emulateLocked(s)
 	p.mu.Unlock()
 	p.readFrameTree(s)
-	need(p, s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	go func() {
+		if awaitGate(p.life, s, gated) == nil {
+			need(p, s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+		}
+	}()
 }
 
 // need sends a command without which the tab would hang, miss an action's effects, or load what the gate forbids.
-func need[P, R any](p *Page, s *cdp.Session, command cdp.Command[P, R], params P) {
-	cdp.Tell(s, command, params, func(refusal error) {
+func need[P, R any](p *Page, s *cdp.Session, command cdp.Command[P, R], params P) cdp.Reply[R] {
+	return cdp.Tell(s, command, params, func(refusal error) {
 		p.noteRefused(s, refusal, func() { need(p, s, command, params) })
 	})
 }
