@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pillion/backend/internal/browser"
+	"pillion/backend/internal/driver"
 	"pillion/backend/internal/fault"
 	"pillion/backend/internal/policy"
 	"pillion/backend/internal/settings"
@@ -71,6 +72,25 @@ func (h *Hub) Answer(id int64, choice Choice) error {
 
 // Approve returns nil when the agent may use the site at url, asking the person if the settings say so.
 func (c *Call) Approve(url string) error { return c.hub.approve(c.ctx, c.agent, url) }
+
+// MayRead returns nil when the agent may read a tab that shows url. Only where the person led the tab does that need no approval.
+func (c *Call) MayRead(tab *browser.Tab, url string) error {
+	h := c.hub
+	if err := h.forbidden(url); err != nil {
+		return err
+	}
+	h.mu.Lock()
+	steered := h.tabLocked(tab).actor != nil
+	h.mu.Unlock()
+	// The gate never sees a page from the history cache or a service worker, nor a pop-up's first in the person's browser.
+	if steered || tab.Kind == driver.Personal {
+		return c.Approve(url)
+	}
+	return nil
+}
+
+// forbidden refuses an address that no answer of the person's could allow now.
+func (h *Hub) forbidden(url string) error { return cmp.Or(h.config.URLs().Check(url), h.barred(url)) }
 
 func unapproved(site, why string) error {
 	return fault.New(fault.NotAllowed,
@@ -149,7 +169,7 @@ func (h *Hub) gate(ctx context.Context, tab *browser.Tab, url string, mainFrame 
 	if owner == nil || byPerson {
 		return nil
 	}
-	refusal := cmp.Or(h.config.URLs().Check(url), h.barred(url))
+	refusal := h.forbidden(url)
 	if refusal == nil && mainFrame {
 		refusal = h.approve(ctx, owner, url)
 	}

@@ -80,7 +80,15 @@ func (c *Call) Follow(tab *browser.Tab) error {
 			c.agent.current, c.agent.lost = tab, nil
 		}
 	})
-	return c.Use(tab, Read)
+	if _, err := c.awaitTurn(tab); err != nil {
+		return err
+	}
+	// The gate may be asking about it right now, so approval waits until it has a page to read.
+	if err := c.hub.forbidden(tab.Info().URL); err != nil {
+		return err
+	}
+	c.announce(tab)
+	return nil
 }
 
 // change runs apply on a tab that is neither held nor another agent's.

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -70,9 +69,31 @@ func (c *Call) Find(id string, intent Intent) (*browser.Tab, error) {
 
 // Use waits for its turn on a tab, checks that the agent may use it so, and holds it until the call ends.
 func (c *Call) Use(tab *browser.Tab, intent Intent) error {
+	state, err := c.awaitTurn(tab)
+	switch url := tab.Info().URL; {
+	case err != nil:
+	case intent == Read:
+		err = c.MayRead(tab, url)
+	case intent == Act:
+		if err = c.hub.forbidden(url); err == nil {
+			err = c.Approve(url)
+		}
+	}
+	if err == nil && intent != Read {
+		err = c.takeInput(tab, state)
+	}
+	if err == nil {
+		c.announce(tab)
+	}
+	return err
+}
+
+func (c *Call) announce(tab *browser.Tab) {
+	c.hub.events.Emit(Event{Kind: AgentActed, Agent: c.agent.name, Tab: tab.ID})
+}
+
+func (c *Call) awaitTurn(tab *browser.Tab) (state *tabState, refusal error) {
 	h := c.hub
-	var state *tabState
-	var refusal error
 	h.update(func() {
 		if state = h.tabLocked(tab); c.tab != tab {
 			c.leaveLocked()
@@ -85,28 +106,9 @@ func (c *Call) Use(tab *browser.Tab, intent Intent) error {
 		}
 	})
 	if refusal != nil {
-		return refusal
+		return nil, refusal
 	}
-	if err := c.queue(tab, state); err != nil {
-		return err
-	}
-	if intent != Leave {
-		if err := cmp.Or(h.config.URLs().Check(tab.Info().URL), h.barred(tab.Info().URL)); err != nil {
-			return err
-		}
-	}
-	if intent == Act {
-		if err := c.Approve(tab.Info().URL); err != nil {
-			return err
-		}
-	}
-	if intent != Read {
-		if err := c.takeInput(tab, state); err != nil {
-			return err
-		}
-	}
-	h.events.Emit(Event{Kind: AgentActed, Agent: c.agent.name, Tab: tab.ID})
-	return nil
+	return state, c.queue(tab, state)
 }
 
 func (c *Call) queue(tab *browser.Tab, state *tabState) (err error) {

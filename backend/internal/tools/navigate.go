@@ -146,10 +146,6 @@ func (s *session) arrive(before page.Outcome) error {
 		s.say(s.header(), "The address is a download, so the tab stays where it was.")
 		return nil
 	}
-	// A page from the history cache or a service worker makes no request for the gate to judge.
-	if err := s.call.Approve(s.page.State().URL); err != nil {
-		return err
-	}
 	return s.showLoaded(notes)
 }
 

@@ -110,7 +110,7 @@ func (s *session) ready(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return s.URLs().Check(s.page.State().URL)
+	return s.call.MayRead(s.tab, s.page.State().URL)
 }
 
 // read runs a read of the page, again if the document changed under it.
