@@ -23,10 +23,6 @@ export function leaseOf(number: number): LeaseRef | undefined {
   return leases.get(number);
 }
 
-export function leasesInUse(): boolean {
-  return leases.size > 0;
-}
-
 export function watchDebugger(): void {
   chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, params) => {
     const lease = leases.get(tabId);

@@ -1,7 +1,7 @@
 // Keeps Pillion's picture of the tabs true, and opens and closes tabs without disturbing the person.
 import { findTab, forgetId, idOf, knownId, numberOf, verify } from "./fences";
 import { addToGroup, groupWindow, isInGroup } from "./group";
-import { leaseOf, leasesInUse } from "./leases";
+import { leaseOf } from "./leases";
 import { audience, type Link } from "./link";
 import type { TabId } from "./protocol";
 import { queue } from "./queue";
@@ -43,14 +43,15 @@ function onCreated({ id: number }: chrome.tabs.Tab): void {
   if (number === undefined) return;
   const opener = new Promise<number | undefined>((resolve) => {
     arriving.set(number, resolve);
-    setTimeout(resolve, leasesInUse() ? OPENER_WAIT_MS : 0);
+    setTimeout(resolve, OPENER_WAIT_MS);
   });
   void inOrder(async () => {
     const source = await opener;
     arriving.delete(number);
-    const lease = source === undefined ? undefined : leaseOf(source);
-    await report(number, lease?.tab);
-    if (lease) await keepInBackground(number, numberOf(lease.tab)).catch(() => undefined); // It may have closed already.
+    if (source === undefined) return report(number);
+    const leased = leaseOf(source);
+    await report(number, await knownId(source));
+    if (leased) await keepInBackground(number, source).catch(() => undefined); // It may have closed already.
   });
 }
 

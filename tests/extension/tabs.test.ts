@@ -105,6 +105,33 @@ describe("an agent's tabs", () => {
     await browser.chrome((id) => chrome.tabs.remove(id), seenNumber);
   });
 
+  test("once detached, open pop-ups that are the person's, and held if the tab is", async () => {
+    const tab = await open("<title>Log in</title>");
+    await agent.ok("browser_tabs", { action: "handoff" });
+    await agent.ok("browser_manage", { action: "end_turn" });
+    expect(await debugged(browser)).toEqual([]);
+    const { targetId } = await until("the tab", async () =>
+      (await browser.targets()).find((t) => t.title === "Log in"),
+    );
+    const pop = (title: string) =>
+      browser.evaluate(targetId, (url) => void window.open(url), site.page(`<title>${title}</title>`));
+    await pop("Help");
+    expect(await agent.fails("browser_snapshot", { tab: await listedAs(agent, "Help") })).toContain("claim");
+
+    const viewer = await (await pillion.live()).view(tab);
+    await viewer.ask("takeOver", {});
+    await pop("Password");
+    const popup = await until("the pop-up", () => viewer.state?.tabs.find(({ title }) => title === "Password"));
+    expect(await agent.fails("browser_tabs", { action: "claim", tab: popup.id })).toMatch(/^USER_TOOK_OVER: /);
+    expect(await agent.ok("browser_tabs", { action: "list", browser: "user" })).not.toContain("Password");
+
+    await viewer.ask("handBack", { note: "" });
+    viewer.close();
+    const added = (await layout(browser)).slice(before.length).map(({ id = -1 }) => id);
+    await browser.chrome((id) => chrome.tabs.update(id, { active: true }), mail);
+    await browser.chrome((ids) => chrome.tabs.remove(ids), added);
+  });
+
   test("upload without file access, and report their downloads but not the person's", async () => {
     const file = (name: string) =>
       site.route(`/${name}`, (_, response) => response.setHeader("Content-Disposition", "attachment").end(name));

@@ -2,6 +2,7 @@ package control
 
 import (
 	"pillion/backend/internal/browser"
+	"pillion/backend/internal/driver"
 )
 
 func (h *Hub) onBrowserEvent(event browser.Event) {
@@ -34,7 +35,8 @@ func (h *Hub) onBrowserEvent(event browser.Event) {
 func (h *Hub) onOpenedLocked(tab *browser.Tab) {
 	opener := h.tabs[tab.Opener]
 	state := h.tabLocked(tab)
-	if opener == nil {
+	// A tab of the person's browser that Pillion has let go of opens tabs for the person.
+	if opener == nil || tab.Kind == driver.Personal && !opener.held && tab.Opener.Attached() == nil {
 		return
 	}
 	byPerson := h.personDrivesLocked(opener)
