@@ -4,18 +4,13 @@ import { decode } from "jpeg-js";
 import { PNG } from "pngjs";
 import { expect, test } from "vitest";
 import { kindName, refOf } from "../harness/index.ts";
+import { colourAt } from "../harness/pictures.ts";
 import { nextOffset, useBrowsing } from "./browsing.ts";
 
 // The extension's browser shares the person's clipboard.
 const { agent, site, pillion, open, act, inPage } = useBrowsing({
   settings: { agentClipboard: kindName === "extension" },
 });
-
-function colourAt(jpeg: Buffer, x: number, y: number): string {
-  const { data, width } = decode(jpeg);
-  const [red = 0, green = 0, blue = 0] = data.subarray((y * width + x) * 4);
-  return [red, green, blue].map((part) => Math.round(part / 255)).join("");
-}
 
 test("pictures the viewport, an element and refs", async () => {
   const page =

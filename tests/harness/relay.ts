@@ -9,10 +9,12 @@ export interface Command {
   params?: object;
 }
 
+type Verdict = "pass" | "fail" | "cut";
+
 /** Stands between Pillion and a browser's protocol socket, where a test can fail commands or cut the link. */
 export class Relay {
-  /** Says what becomes of each command, and may change one that passes. */
-  judge: (command: Command) => "pass" | "fail" | "cut" = () => "pass";
+  /** Says what becomes of each command, and may change or delay one that passes. */
+  judge: (command: Command) => Verdict | Promise<Verdict> = () => "pass";
   private readonly server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
 
   async start(endpoint: string): Promise<this> {
@@ -30,7 +32,7 @@ export class Relay {
         await opened;
         const command: Command = JSON.parse(String(text));
         const { id, sessionId } = command;
-        const verdict = this.judge(command);
+        const verdict = await this.judge(command);
         if (verdict === "cut") pillion.terminate();
         if (verdict === "pass") browser.send(JSON.stringify(command));
         if (verdict === "fail")

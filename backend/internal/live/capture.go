@@ -222,8 +222,8 @@ func (c *capture) screenshot() []byte {
 	defer stop()
 	ctx, cancel := context.WithTimeout(ctx, stillPatience)
 	defer cancel()
-	shot, _ := cdp.Call(ctx, c.page.Session(), cdppage.CaptureScreenshot, cdppage.CaptureScreenshotParams{
+	shot, _ := c.page.Screenshot(ctx, cdppage.CaptureScreenshotParams{
 		Format: cdppage.CaptureScreenshotFormatJpeg, Quality: new(int64(max(sharpQuality, c.quality))),
 	})
-	return shot.Data
+	return shot
 }

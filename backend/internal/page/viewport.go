@@ -36,6 +36,8 @@ type screen struct {
 	emulation Emulation
 	applied   Viewport
 	frozen    int
+	// abandoned is closed once the last screenshot that nobody waits for is over.
+	abandoned <-chan struct{}
 }
 
 // Viewport returns the size in force. It is zero while the page follows a real window.
@@ -54,6 +56,7 @@ func (p *Page) SetViewport(viewport Viewport) {
 // Freeze keeps viewers from changing the size until thaw is called.
 func (p *Page) Freeze() (thaw func()) {
 	p.inUse.RLock()
+	p.awaitAbandonedShot()
 	p.resize(func(s *screen) { s.frozen++ })
 	return func() {
 		p.resize(func(s *screen) { s.frozen-- })
@@ -68,6 +71,7 @@ func (p *Page) WhileUnused(do func()) (ran bool) {
 		return false
 	}
 	defer p.inUse.Unlock()
+	p.awaitAbandonedShot()
 	p.resize(func(s *screen) { s.frozen++ })
 	defer p.resize(func(s *screen) { s.frozen-- })
 	do()

@@ -9,7 +9,6 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"pillion/backend/internal/browser"
-	"pillion/backend/internal/cdp"
 	"pillion/backend/internal/control"
 	"pillion/backend/internal/picture"
 	"pillion/backend/internal/timeline"
@@ -121,11 +120,11 @@ func (r *recorder) thumbnail(ctx context.Context, tab *browser.Tab) (thumbnail [
 			blanks = append(blanks, markOf(place.Bounds(secret.Box), ""))
 		}
 	}
-	var shot cdppage.CaptureScreenshotResult
+	var shot []byte
 	p.WhileUnused(func() {
-		shot, _ = cdp.Call(ctx, p.Session(), cdppage.CaptureScreenshot, // An entry does without a picture.
+		shot, _ = p.Screenshot(ctx, // An entry does without a picture.
 			cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormatJpeg, Quality: new(int64(50)), OptimizeForSpeed: new(true)})
 	})
-	thumbnail, _ = picture.Thumbnail(shot.Data, shown.View.Width, blanks)
+	thumbnail, _ = picture.Thumbnail(shot, shown.View.Width, blanks)
 	return thumbnail
 }

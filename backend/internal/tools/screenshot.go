@@ -10,7 +10,6 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"pillion/backend/internal/action"
-	"pillion/backend/internal/cdp"
 	"pillion/backend/internal/control"
 	"pillion/backend/internal/driver"
 	"pillion/backend/internal/fault"
@@ -165,8 +164,7 @@ func (s *session) capture(ctx context.Context, shown page.Layout, area page.Rect
 		// Going beyond the viewport resizes the page for a moment, which it can notice.
 		params.CaptureBeyondViewport = new(area.X < view.X || area.Y < view.Y || area.X+area.Width > view.X+view.Width || area.Y+area.Height > view.Y+view.Height)
 	}
-	shot, err := cdp.Call(ctx, s.page.Session(), cdppage.CaptureScreenshot, params)
-	return shot.Data, err
+	return s.page.Screenshot(ctx, params)
 }
 
 func (s *session) saveShot(ctx context.Context, args screenshotArgs, shown page.Layout, area page.Rect) (string, error) {
