@@ -62,10 +62,19 @@ export function reopenTab(): void {
   if (url) tell("newTab", { url, background: false });
 }
 
+/** The state lags behind quick presses, so for a moment the next step starts from the last one asked for. */
+let lastZoom = { id: "", factor: 1, until: 0 };
+const zoomLagMs = 2000;
+
 /** Zooms one step in or out, or with 0 back to actual size. */
 export function zoom(step: -1 | 0 | 1): void {
-  const factor = step === 0 ? 1 : zoomSteps[zoomSteps.indexOf(tab.value?.zoom ?? 1) + step];
-  if (factor && tab.value) tell("zoom", { factor });
+  if (!tab.value) return;
+  const { id } = tab.value;
+  const from = lastZoom.id === id && performance.now() < lastZoom.until ? lastZoom.factor : tab.value.zoom;
+  const factor = step === 0 ? 1 : zoomSteps[zoomSteps.indexOf(from) + step];
+  if (!factor) return;
+  lastZoom = { id, factor, until: performance.now() + zoomLagMs };
+  tell("zoom", { factor });
 }
 
 export function openFind(): void {

@@ -101,10 +101,10 @@ describe("the browser around the page", () => {
       <p style="margin-top:3000px">Needle</p><iframe src="${site.crossSite(inner)}"></iframe>${REPORT("top")}`);
 
     await person.keys("Control+=", "Control+=");
-    await person.role("button", /^1\d\d%$/).waitFor();
-    await person.shows(url, Number.parseInt((await person.role("button", /%$/).textContent()) ?? "", 10) / 100);
+    await person.role("button", "125%").waitFor();
+    await person.shows(url, 1.25);
     await person.click("hit");
-    expect(await site.saw<number>("hit")).toBeLessThan(920);
+    expect(await site.saw<number>("hit")).toBe(800);
     await person.keys("Control+0");
     await person.shows(url);
 
