@@ -3,7 +3,6 @@ import type { Travel } from "./link/protocol";
 import { ask, tell } from "./link/socket";
 import { attempt, findOpen, settingsSection, tab, tabs } from "./store";
 
-const zoomSteps = [0.5, 0.67, 0.75, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2, 2.5, 3];
 const closedAddresses: string[] = [];
 
 function focusField(id: string): void {
@@ -62,19 +61,11 @@ export function reopenTab(): void {
   if (url) tell("newTab", { url, background: false });
 }
 
-/** The state lags behind quick presses, so for a moment the next step starts from the last one asked for. */
-let lastZoom = { id: "", factor: 1, until: 0 };
-const zoomLagMs = 2000;
-
 /** Zooms one step in or out, or with 0 back to actual size. */
 export function zoom(step: -1 | 0 | 1): void {
   if (!tab.value) return;
-  const { id } = tab.value;
-  const from = lastZoom.id === id && performance.now() < lastZoom.until ? lastZoom.factor : tab.value.zoom;
-  const factor = step === 0 ? 1 : zoomSteps[zoomSteps.indexOf(from) + step];
-  if (!factor) return;
-  lastZoom = { id, factor, until: performance.now() + zoomLagMs };
-  tell("zoom", { factor });
+  if (step === 0) tell("zoom", { factor: 1 });
+  else tell("stepZoom", { larger: step > 0 });
 }
 
 export function openFind(): void {

@@ -63,11 +63,12 @@ func do[A any](lane lane, handle func(*viewer, context.Context, A) error) comman
 
 // commands is all that a viewer can do. frontend/src/link/protocol.ts is generated from it.
 var commands = map[string]command{
-	"drawn":   define(atOnce, (*viewer).drawn),
-	"visible": do(atOnce, (*viewer).setVisible),
-	"resize":  do(atOnce, (*viewer).resize),
-	"view":    do(atOnce, (*viewer).view),
-	"zoom":    do(atOnce, (*viewer).zoom),
+	"drawn":    define(atOnce, (*viewer).drawn),
+	"visible":  do(atOnce, (*viewer).setVisible),
+	"resize":   do(atOnce, (*viewer).resize),
+	"view":     do(atOnce, (*viewer).view),
+	"zoom":     do(atOnce, (*viewer).zoom),
+	"stepZoom": do(atOnce, (*viewer).stepZoom),
 
 	"mouse":    input((*viewer).mouse),
 	"touch":    input((*viewer).touch),

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 
-	"pillion/backend/internal/browser"
 	"pillion/backend/internal/page"
 )
 
@@ -87,29 +86,4 @@ func (v *viewer) view(_ context.Context, args TabID) error {
 		})
 	}
 	return nil
-}
-
-// Zoom is how large a tab's page is drawn; 1 is actual size.
-type Zoom struct {
-	Factor float64 `json:"factor"`
-}
-
-func (v *viewer) zoom(ctx context.Context, args Zoom) error {
-	tab, err := v.seenTab(ctx)
-	switch {
-	case err != nil:
-		return err
-	case args.Factor < 0.25 || args.Factor > 5:
-		return errors.New("zoom goes from 25% to 500%")
-	case hasWindow(tab):
-		return errors.New("this tab has a window of its own; zoom it there")
-	}
-	v.server.update(func() { v.server.notesLocked(tab).zoom = args.Factor })
-	v.fitPage()
-	return nil
-}
-
-func hasWindow(tab *browser.Tab) bool {
-	p := tab.Attached()
-	return p != nil && p.Traits().Windowed
 }

@@ -35,6 +35,7 @@ export interface Commands {
   setGrant: { args: Grant; result: Record<string, never> };
   setSetting: { args: Setting; result: Record<string, never> };
   startBrowser: { args: Record<string, never>; result: Record<string, never> };
+  stepZoom: { args: ZoomStep; result: Record<string, never> };
   takeOver: { args: Record<string, never>; result: Record<string, never> };
   text: { args: Text; result: Record<string, never> };
   thumbnail: { args: StepID; result: string };
@@ -489,4 +490,8 @@ export interface Visibility {
 
 export interface Zoom {
   factor: number;
+}
+
+export interface ZoomStep {
+  larger: boolean;
 }
