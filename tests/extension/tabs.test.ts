@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { decode } from "jpeg-js";
 import { afterEach, beforeAll, describe, expect, test } from "vitest";
 import { refOf, tabOf, until, usePillion } from "../harness/index.ts";
 import { PersonalBrowser } from "../harness/personal.ts";
+import { colourAt } from "../harness/pictures.ts";
 import { Popup } from "./popup.ts";
 import { click, debugged, layout, listedAs } from "./tabs.ts";
 
@@ -66,8 +66,7 @@ describe("the person's tabs", () => {
 
   test("the front one is pictured without the debugger", async () => {
     const { image } = await agent.image("browser_screenshot", { tab: await claim("Mail") });
-    const { data } = decode(image);
-    expect([...data.subarray(-4, -1)].map((channel) => channel > 128)).toEqual([false, false, true]);
+    expect(colourAt(image, 200, 200)).toBe("001");
     expect(await debugged(browser)).toEqual([]);
   });
 });
