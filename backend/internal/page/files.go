@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/chromedp/cdproto/dom"
 	cdppage "github.com/chromedp/cdproto/page"
+	"golang.org/x/sync/errgroup"
 
 	"pillion/backend/internal/cdp"
 	"pillion/backend/internal/fault"
@@ -17,6 +19,8 @@ import (
 
 const (
 	uploadChunk = 1 << 20
+	// chunksAtOnce keeps each process on a chunk's way busy. One at a time, the largest upload can outlast its call.
+	chunksAtOnce = 4
 	// maxStagedBytes bounds the files that are sent as content, all of which the page's process must hold.
 	maxStagedBytes = 200 << 20
 )
@@ -127,17 +131,20 @@ func (d *Document) stageFile(ctx context.Context, path string) error {
 	if err := d.Ask(ctx, nil, "stageFile", filepath.Base(path), mediaType); err != nil {
 		return err
 	}
-	chunk := make([]byte, uploadChunk)
-	for {
+	sending, live := errgroup.WithContext(ctx)
+	sending.SetLimit(chunksAtOnce)
+	for index := 0; live.Err() == nil; index++ {
+		chunk := make([]byte, uploadChunk)
 		n, err := file.Read(chunk)
 		if errors.Is(err, io.EOF) {
-			return nil
+			return sending.Wait()
 		}
-		if err != nil {
-			return err
-		}
-		if err := d.Ask(ctx, nil, "stageChunk", chunk[:n]); err != nil {
-			return err
-		}
+		sending.Go(func() error {
+			if err != nil {
+				return err
+			}
+			return d.Ask(live, nil, "stageChunk", index, chunk[:n])
+		})
 	}
+	return cmp.Or(sending.Wait(), context.Cause(ctx))
 }

@@ -12,8 +12,9 @@ export function stageFile(name: string, type: string): void {
   staged.push({ name, type, chunks: [] });
 }
 
-export function stageChunk(base64: string): void {
-  staged.at(-1)?.chunks.push(bytesOf(base64));
+export function stageChunk(index: number, base64: string): void {
+  const file = staged.at(-1);
+  if (file) file.chunks[index] = bytesOf(base64);
 }
 
 export function giveStagedFiles(input: HTMLInputElement): void {
