@@ -271,6 +271,9 @@ func (t *Tab) Close(ctx context.Context) error {
 	defer done()
 	m := t.manager
 	if target := t.Target(); target != "" && t.Err() == nil {
+		if p := t.Attached(); p != nil {
+			page.DropHeld(p.Session())
+		}
 		l, err := m.connect(ctx, t.instance)
 		if err == nil {
 			err = l.browser.CloseTab(ctx, target)

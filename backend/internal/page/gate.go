@@ -6,12 +6,17 @@ import (
 
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
 	"pillion/backend/internal/cdp"
 )
 
-const gateAgainAfter = 250 * time.Millisecond
+const (
+	gateAgainAfter = 250 * time.Millisecond
+	// shutPatience is how long a busy opener may keep an unwanted pop-up open.
+	shutPatience = 10 * time.Second
+)
 
 var holdDocuments = fetch.EnableParams{
 	Patterns:           []*fetch.RequestPattern{{URLPattern: "*", ResourceType: network.ResourceTypeDocument}},
@@ -40,10 +45,20 @@ func awaitGate(ctx context.Context, s *cdp.Session, gated cdp.Reply[cdp.Empty]) 
 // Shut lets an unwanted pop-up run but load nothing. Closed while paused, it would hold its opener for ever.
 func Shut(ctx context.Context, s *cdp.Session) {
 	cdp.On(s, fetch.RequestPaused, func(e fetch.EventRequestPaused) { abort(s, e.RequestID) })
-	if awaitGate(ctx, s, cdp.Send(s, fetch.Enable, holdDocuments)) == nil {
-		cdp.Send(s, runtime.RunIfWaitingForDebugger, cdp.Empty{})
+	if awaitGate(ctx, s, cdp.Send(s, fetch.Enable, holdDocuments)) != nil {
+		return
 	}
+	ctx, cancel := context.WithTimeout(ctx, shutPatience)
+	defer cancel()
+	if cdp.Do(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{}) == nil {
+		// By the time its process answers, it has begun the navigation that is to be stopped.
+		_, _ = cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	}
+	DropHeld(s)
 }
+
+// DropHeld must come before a tab is closed, or a request can slip out as the gate goes down with it.
+func DropHeld(s *cdp.Session) { cdp.Send(s, cdppage.StopLoading, cdp.Empty{}) }
 
 func (p *Page) judge(s *cdp.Session, e fetch.EventRequestPaused) {
 	main := p.isMain(s, e.FrameID)
