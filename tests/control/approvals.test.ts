@@ -85,10 +85,10 @@ test.for(["own", "extension"])("closing a tab of the %s browser does not let its
     response.writeHead(200, { "Content-Type": "text/event-stream" }).flushHeaders();
     leave = () => response.write("data: go\n\n");
   });
-  const id = tabOf(await agent.ok("browser_navigate", { url }));
+  const tab = tabOf(await agent.ok("browser_navigate", { url }));
   (await until("the page to listen", () => leave))();
   await until("a question", () => viewer.state?.approvals[0]);
-  await viewer.ask("closeTab", { id });
+  await viewer.ask("closeTab", { tab });
   await agent.ok("browser_tabs", { action: "new", url: site.page("<h1>Later</h1>") });
   expect(site.requests).not.toContain(path);
 });
