@@ -149,7 +149,8 @@ test("window mode keeps tabs and sign-ins both ways, and the viewer keeps mirror
 test("Quit in the tray ends Pillion and its browser", async () => {
   const { pid } = pillion.endpoint;
   const browsers = descendants(pid).filter(({ command }) => command.includes("chromium"));
-  await tray("Quit");
+  // Pillion may leave the bus before its answer to the click has gone out.
+  await tray("Quit").catch((error) => expect(String(error)).toContain("disconnected from message bus"));
   await until("everything to end", () => ![pid, ...browsers.map((browser) => browser.pid)].some(isAlive));
 });
 
