@@ -64,6 +64,19 @@ test("the live view starts once the page is in, when the browser would not film 
   await until("frames of the film", () => viewer.frames.filter((frame) => !frame.sharp).length > 5);
 });
 
+test("a still page ends sharp though the browser refuses its first pictures", async () => {
+  const { pillion, relay, agent } = await startRelayed();
+  const tab = tabOf(await agent.ok("browser_navigate", { url: site.page("<h1>Still</h1>") }));
+  let stills = 0;
+  relay.judge = ({ method, params }) =>
+    method === "Page.captureScreenshot" && JSON.stringify(params).includes('"quality":92') && ++stills <= 2
+      ? "fail"
+      : "pass";
+  const viewer = await (await (await pillion.live()).view(tab)).look(400, 300);
+  await until("a sharp frame", () => viewer.frames.at(-1)?.sharp);
+  expect(stills).toBeGreaterThan(2);
+});
+
 test("a still tab in a real window is shown even when its screencast gives only tiny frames", async () => {
   // A remote browser has windows unless its user agent says that it is headless.
   const { pillion, relay, agent } = await startRelayed(["--user-agent=Windowed"]);

@@ -22,6 +22,8 @@ const (
 	// stillAfter is how long frames must pause for motion to count as stopped.
 	stillAfter    = 150 * time.Millisecond
 	stillPatience = 2 * time.Second
+	// stillTries is few, because a page that cannot draw fails every time, and each try can hold input back.
+	stillTries = 3
 	// A frame this soon after input answers it, and is never held back.
 	answersInput = 500 * time.Millisecond
 	// keepAwakeSide is the most that a side of the frames measures which only keep a tab drawing.
@@ -55,6 +57,8 @@ type capture struct {
 	withheld *frame
 	sharp    bool
 	viewport page.Viewport
+	// failedStills counts since the page last changed.
+	failedStills int
 }
 
 func (c *capture) run() {
@@ -77,10 +81,12 @@ func (c *capture) run() {
 		case <-changed:
 			changed = c.server.changed.Next()
 			if c.configure() {
+				c.failedStills = 0
 				still.Reset(stillAfter)
 			}
 		case e := <-frames:
 			if c.receive(e) {
+				c.failedStills = 0
 				still.Reset(stillAfter)
 			}
 		case <-still.C:
@@ -165,18 +171,20 @@ func (c *capture) acknowledge() time.Duration {
 // It is false when it should be tried again.
 func (c *capture) takeStill() (done bool) {
 	var picture []byte
-	if len(c.unanswered) == 0 {
-		done = c.page.WhileUnused(func() { picture = c.screenshot() })
-	}
+	tried := len(c.unanswered) == 0 && c.page.WhileUnused(func() { picture = c.screenshot() })
 	switch {
 	case picture != nil && c.measure():
 		header := c.header
 		header.Sharp = true
 		c.show(newFrame(header, picture), true)
+		return true
 	case c.withheld != nil:
 		c.show(c.withheld, false)
 	}
-	return done
+	if tried {
+		c.failedStills++
+	}
+	return c.failedStills >= stillTries
 }
 
 // measure finds what a still covers, unless the screencast has said so. A mobile page is
