@@ -5,10 +5,10 @@ package backend
 import (
 	"context"
 
-	"pillion/backend/internal/api"
-	"pillion/backend/internal/daemon"
-	"pillion/backend/internal/live"
-	"pillion/backend/internal/settings"
+	"pillion/backend/internal/base/settings"
+	"pillion/backend/internal/process/api"
+	"pillion/backend/internal/process/daemon"
+	"pillion/backend/internal/viewer/live"
 )
 
 // Version is set by the linker.

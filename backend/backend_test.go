@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"pillion/backend/internal/api"
+	"pillion/backend/internal/process/api"
 )
 
 // If it did, quit would take it for its successor and return early, and the next call would be cut off.

@@ -5,13 +5,13 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"pillion/backend/internal/api"
-	"pillion/backend/internal/bridge"
-	"pillion/backend/internal/client"
-	"pillion/backend/internal/fault"
-	"pillion/backend/internal/flow"
-	"pillion/backend/internal/server"
-	"pillion/backend/internal/signin"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/signin"
+	"pillion/backend/internal/chrome/bridge"
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/process/api"
+	"pillion/backend/internal/process/client"
+	"pillion/backend/internal/process/server"
 )
 
 type (

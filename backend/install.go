@@ -3,8 +3,8 @@ package backend
 import (
 	"context"
 
-	"pillion/backend/internal/bridge"
-	"pillion/backend/internal/chromium"
+	"pillion/backend/internal/chrome/bridge"
+	"pillion/backend/internal/chrome/chromium"
 )
 
 // InstallBrowser downloads Chrome for Testing into home and returns its program. total is 0 while unknown.

@@ -1,4 +1,4 @@
-// What the extension and Pillion say to each other. backend/internal/bridge/protocol.go is the other half.
+// What the extension and Pillion say to each other. backend/internal/chrome/bridge/protocol.go is the other half.
 
 export const PROTOCOL = 1;
 

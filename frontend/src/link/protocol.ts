@@ -1,4 +1,4 @@
-// Generated from backend/internal/live by: go test ./backend/internal/live -run ViewerTypes -update
+// Generated from backend/internal/viewer/live by: go test ./backend/internal/viewer/live -run ViewerTypes -update
 
 export interface Commands {
   allowCertificate: { args: Record<string, never>; result: Record<string, never> };

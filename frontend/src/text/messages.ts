@@ -1,4 +1,4 @@
-/** Simplified Chinese for each code that the backend sends; see backend/internal/phrase. */
+/** Simplified Chinese for each code that the backend sends; see backend/internal/base/phrase. */
 export const messages = {
   "Nothing is being recorded.": "当前没有在录制。",
   "Nothing was recorded. Press Record, and then do the job.": "没有录制到任何内容。请先点击“录制”，再进行操作。",

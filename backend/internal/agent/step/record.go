@@ -1,0 +1,124 @@
+// Package step runs an agent's steps on its tab, and keeps one record of each.
+// Replies and the timeline are written from those records alone, so they cannot differ.
+package step
+
+import (
+	"time"
+
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+// Record is one step as plain data. It is filled in as the step goes, so it is valid even if the step is cut short.
+type Record struct {
+	// Op is an action's op, a way to navigate, or a tool's name without its prefix.
+	Op   string
+	Kind Kind
+	Time time.Time
+	// Number and Of place the step in a list of actions; both are 0 outside one.
+	Number, Of int
+
+	Tab string
+	// URL is the page that the step was made on, or for a navigation the one that it led to.
+	URL    string
+	Target Locator
+	// Sighted and Dropped describe the target and a drag's end, so that a flow finds them on a later visit.
+	Sighted, Dropped *flow.Sighting
+	// Subject is what a step without a target was about: the words for one that was not found, or a request for help.
+	Subject string
+	// Secret is the reference, such as shop.password, of a saved secret that the step fills. Its value is in no record.
+	Secret string
+
+	Input   action.Input
+	Finding action.Finding
+	After   After
+	// Err is the cause alone. What it means for the step depends on Input.
+	Err error
+}
+
+// Kind says what a step's input is.
+type Kind int
+
+// The kinds of step.
+const (
+	// Other steps send the page nothing.
+	Other Kind = iota
+	Action
+	Navigation
+	Script
+)
+
+// Locator describes an element in words that outlive its document.
+type Locator struct {
+	// Ref lasts only as long as the document.
+	Ref        string
+	Role, Name string
+	// FoundBy says which method matched a target that was described rather than given by ref.
+	FoundBy string
+}
+
+func locatorOf(element snapshot.Element, foundBy string) Locator {
+	return Locator{Ref: element.Ref, Role: element.Line.Role, Name: element.Line.Name, FoundBy: foundBy}
+}
+
+// After is what followed a step.
+type After struct {
+	// Arrived is the document that loaded, in the step's tab or in the one that it opened.
+	Arrived *Arrival
+	// Opened is a tab that the step opened and the agent now has. Closed is one that closed itself.
+	Opened, Closed string
+	// Dialog is the dialog that it left open, as an error that says how to go on.
+	Dialog    error
+	Downloads []driver.Download
+	// Problems are the uncaught errors and failed requests.
+	Problems []string
+	// Announcements are the toasts and live messages that Shown does not have, redacted.
+	Announcements []string
+	Unsettled     action.Unsettled
+	// LateTimer is the delay of a timer that may yet bring the step's only effect.
+	LateTimer time.Duration
+	// Stop is why the steps after this one did not run, if nothing failed.
+	Stop Stop
+	// Followed is what a replay of the step would wait for.
+	Followed flow.Followed
+	// Shown is the diff or snapshot that the agent was given.
+	Shown string
+}
+
+// Arrival is a document that has loaded.
+type Arrival struct {
+	URL    string
+	Status int
+}
+
+// Stop is a reason to end a list of actions early.
+type Stop int
+
+// The reasons to stop.
+const (
+	NoStop Stop = iota
+	TabClosed
+	DialogOpened
+	Navigated
+	TabOpened
+)
+
+// Journal contains the records of one call. It has one from the start, so that a refused call is recorded too.
+type Journal struct{ Records []*Record }
+
+// NewJournal starts the record of a call.
+func NewJournal(op string) *Journal { return &Journal{[]*Record{{Op: op, Time: time.Now()}}} }
+
+// Last is the record of the step that is running, or that ran last.
+func (j *Journal) Last() *Record { return j.Records[len(j.Records)-1] }
+
+// start returns the record for a step. The first step takes the call's own.
+func (j *Journal) start(op string, kind Kind) *Record {
+	if j.Last().Kind != Other {
+		j.Records = append(j.Records, &Record{})
+	}
+	*j.Last() = Record{Op: op, Kind: kind, Time: time.Now()}
+	return j.Last()
+}

@@ -1,0 +1,134 @@
+package step
+
+import (
+	"context"
+	"time"
+
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+const (
+	// usualStep is enough to find a target and wait for its requests.
+	usualStep = 5 * time.Second
+	// replyTime is kept for reading the page after the last step.
+	replyTime = 2 * time.Second
+)
+
+var errNoTime = fault.Advised(fault.Timeout, fault.SendTheRest, "The call had too little time left to finish this step, so it was not started.")
+
+// run is one list of actions in progress.
+type run struct {
+	*Session
+	actor *action.Actor
+	// result is that of the latest step.
+	result action.Result
+}
+
+// Run carries out actions until one fails or has a reason to stop, and records each. It returns the Look at their
+// outcome, which may be nil, and the last step's error. Budget is the reply's size.
+func (s *Session) Run(steps []action.Step, budget int) (Look, error) {
+	r := &run{Session: s, actor: s.actor(budget)}
+	longest := usualStep
+	for i, step := range steps {
+		record := s.start(step.Op, Action)
+		record.Number, record.Of, record.Tab, record.URL = i+1, len(steps), s.Tab.ID, s.Tab.Info().URL
+		record.Subject = step.Target.Words()
+		if deadline, has := s.Ctx.Deadline(); has && time.Until(deadline) < max(longest, step.Waits())+replyTime {
+			return r.lookAfterFailure(nil), errNoTime
+		}
+		if err := r.do(step, record); err != nil {
+			return r.lookAfterFailure(err), err
+		}
+		longest = max(longest, time.Since(record.Time)-step.Waits())
+		// A dialog that the next step answers is no reason to stop.
+		if i+1 < len(steps) && (!steps[i+1].AnswersDialog() || s.Page.State().Dialog == nil) {
+			if record.After.Stop = r.reasonToStop(); record.After.Stop != NoStop {
+				break
+			}
+		}
+	}
+	return r.follow()
+}
+
+func (s *Session) actor(budget int) *action.Actor {
+	tab := s.Tab
+	ownClipboard := !s.Page.Traits().Windowed && tab.Kind != driver.Personal
+	return &action.Actor{
+		Replaying: s.Replaying, View: s.View, Redactor: s.tabs.redactor, Budget: budget, MayPaste: ownClipboard || s.tabs.settings.Get().AgentClipboard,
+		Aimed: func(op string, target snapshot.Element) {
+			s.Control.Describe(op, s.tabs.redactor.Label(target.Line.Name))
+		},
+		Clicked: func(at page.Point) { s.Control.Clicked(tab, at) },
+		Reveal:  s.reveal,
+	}
+}
+
+func (r *run) do(step action.Step, record *Record) (err error) {
+	record.Secret = step.Secret.String()
+	err = r.whileItMayAppear(step.Waits(), func() (mayRetry bool, err error) {
+		r.result, err = r.actor.Do(r.Ctx, step)
+		return r.result.Input == action.NotSent, err
+	})
+	if r.result.Input.Done() && r.reattach(err) {
+		r.result.Navigated, err = true, nil
+	}
+	r.Target, record.Sighted, record.Dropped = r.result.Element, r.result.Sighted, r.result.Dropped
+	record.Target, record.Input, record.Finding = locatorOf(r.result.Element, r.result.FoundBy), r.result.Input, r.result.Finding
+	if err == nil {
+		err = r.result.Refusal
+	}
+	r.NoteFollowed()
+	return r.Explain(err)
+}
+
+func (r *run) reasonToStop() Stop {
+	switch {
+	case r.Page.Session().Err() != nil:
+		return TabClosed
+	case r.Page.State().Blocked() != nil:
+		return DialogOpened
+	case r.result.Navigated:
+		return Navigated
+	case r.result.Opens || len(r.Control.Opened()) > 0:
+		return TabOpened
+	}
+	return NoStop
+}
+
+// lookAfterFailure shows what did change, where the page can still be read at once.
+func (r *run) lookAfterFailure(err error) Look {
+	untouched := r.Last().Number == 1 && r.Last().Input == action.NotSent
+	if code := fault.CodeOf(err); untouched || code == fault.Timeout || code == fault.BrowserUnavailable || r.Ctx.Err() != nil {
+		return nil
+	}
+	return func(ctx context.Context, budget int) (string, error) {
+		comparison, err := r.View.Compare(ctx, true, r.actor.Touched()...)
+		if err != nil {
+			return "", err
+		}
+		return comparison.Report(ctx, budget, false)
+	}
+}
+
+// RunScript records a script or a raw protocol command, which the send function sends and waits for.
+func (s *Session) RunScript(send func(context.Context) error) error {
+	record := s.start(s.Last().Op, Script)
+	ctx, unguard := s.Page.Guard(s.Ctx)
+	defer unguard()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if err := s.admitScript(ctx); err != nil {
+		return err
+	}
+	record.Input = action.Unknown
+	err := send(ctx)
+	if err == nil {
+		record.Input = action.Confirmed
+	}
+	return err
+}

@@ -1,0 +1,86 @@
+package step
+
+import (
+	"context"
+	"fmt"
+
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/signin"
+	"pillion/backend/internal/tab/autofill"
+	"pillion/backend/internal/tab/page"
+)
+
+// reveal fetches a secret for a field of origin, after asking the person if they chose that.
+func (s *Session) reveal(ctx context.Context, wanted signin.Reference, origin string) (signin.Secret, error) {
+	found, err := s.tabs.signIns.Find(ctx, wanted, origin)
+	if err == nil && found.Ask {
+		err = s.Control.ApproveSignIn(found.Name, origin, string(wanted.Part))
+	}
+	if err != nil {
+		return signin.Secret{}, err
+	}
+	return s.tabs.signIns.Reveal(ctx, wanted, origin)
+}
+
+// followSecrets searches each document that loads soon after a fill, before an agent reads or uses it.
+func (s *Session) followSecrets(ctx context.Context) error {
+	documents, parsed := s.Page.Documents(), s.Page.State().Parsed
+	if len(documents) == 0 || s.memory.searched == documents[0] || !s.Tab.Lasting.Trust.NearSecret() {
+		return nil
+	}
+	err := autofill.Search(ctx, s.Page, s.tabs.redactor)
+	if err == nil && parsed {
+		s.memory.searched = documents[0]
+	}
+	return err
+}
+
+// admitScript refuses an agent's code where it could reach a saved secret, and otherwise marks the page as touched by it.
+func (s *Session) admitScript(ctx context.Context) error {
+	for _, tab := range s.tabs.browsers.Tabs() {
+		// A tab that shows a dialog cannot answer.
+		if p := tab.Attached(); p != nil && tab.Lasting.Trust.Related(&s.Tab.Lasting.Trust) && p.State().Blocked() == nil {
+			if err := autofill.Search(ctx, p, s.tabs.redactor); err != nil {
+				return err
+			}
+		}
+	}
+	return s.MarkScripted()
+}
+
+// MarkScripted keeps saved secrets out of the tab's present document. It fails where one is already reachable.
+func (s *Session) MarkScripted() error {
+	if err := s.Tab.Lasting.Trust.Tamper(page.ErrScripted); err != nil {
+		return fault.New(fault.NotAllowed, "Script is refused while %w. Finish signing in and, if the page stays, reload it; the other tools still work.", err)
+	}
+	return nil
+}
+
+// UnreadSignIns handles a keychain that has been locked since Pillion started. It retries once on each page that asks
+// for a password, and explains why no sign-in can be listed.
+func (s *Session) UnreadSignIns(ctx context.Context) error {
+	vault, documents := s.tabs.signIns, s.Page.Documents()
+	if known, _ := vault.Known(); known != nil || len(documents) == 0 || s.memory.toldUnread == documents[0] {
+		return nil
+	}
+	if form, _ := documents[0].Engine().SignInForm(ctx); form.Password == 0 { // The next read fails in the same way.
+		return nil
+	}
+	s.memory.toldUnread = documents[0]
+	vault.Refresh()
+	_, problem := vault.Known()
+	return problem
+}
+
+// SignInForms lists the page's forms for which a sign-in is saved. After an action it leaves out those that the last reply had.
+func (s *Session) SignInForms(ctx context.Context) []autofill.Form {
+	forms, offered := autofill.Forms(ctx, s.Page, s.tabs.signIns), ""
+	for _, form := range forms {
+		offered += fmt.Sprint(form.Document.Serial, form.Fields)
+	}
+	known := s.memory.offered == offered
+	if s.memory.offered = offered; known && s.Last().Kind == Action {
+		return nil
+	}
+	return forms
+}

@@ -1,0 +1,278 @@
+package step
+
+import (
+	"context"
+	"time"
+
+	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+// hungAfter is how long a page may ignore a call before it is called hung.
+const hungAfter = 10 * time.Second
+
+// Session is one call's access to its tab.
+type Session struct {
+	*Journal
+	Control *control.Call
+	// Ctx ends at the call's deadline, when it is cancelled, or when the person takes its tab over.
+	Ctx   context.Context
+	Began time.Time
+	// Tab is nil until the call has one, and Page and View until it has entered that.
+	Tab  *browser.Tab
+	Page *page.Page
+	View *snapshot.View
+	// Target is the element of the latest action, if it had one.
+	Target snapshot.Element
+	// Earlier lists the errors that the page had before the call entered it.
+	Earlier []string
+	// Replaying is set for a flow's step, whose page is not shown to anyone.
+	Replaying bool
+
+	tabs   *Tabs
+	memory *memory
+	thaw   func()
+	// probed is when the page last responded.
+	probed time.Time
+}
+
+// Session starts a call's session. End must follow.
+func (t *Tabs) Session(call *control.Call, journal *Journal) *Session {
+	return &Session{Journal: journal, Control: call, Ctx: call.Context(), Began: journal.Last().Time, tabs: t}
+}
+
+// End lets viewers resize the tab again, and releases it.
+func (s *Session) End() {
+	s.leave()
+	s.Control.End()
+}
+
+// Acquire acquires the tab with this id, or the current tab if id is empty, without touching its page.
+func (s *Session) Acquire(id string, intent control.Intent) error {
+	tab, err := s.Control.Find(id, intent)
+	if err != nil {
+		return err
+	}
+	s.Tab = tab
+	return s.Control.Use(tab, intent)
+}
+
+// Use is Acquire and then Enter.
+func (s *Session) Use(id string, intent control.Intent) error {
+	if err := s.Acquire(id, intent); err != nil {
+		return err
+	}
+	return s.Enter(s.Tab)
+}
+
+// Enter makes an acquired tab the one that the call reads and reports on.
+func (s *Session) Enter(tab *browser.Tab) error {
+	first := s.memory == nil
+	s.leave()
+	s.Tab, s.Page, s.memory, s.probed = tab, nil, s.tabs.memoryOf(tab), time.Time{}
+	// Any agent may have seen a restored tab in the previous run.
+	if _, known := s.memory.reloadsSeen[s.Control.Agent()]; !known && !tab.Restored {
+		s.NoteSeen()
+	}
+	p, err := tab.Page(s.Ctx)
+	if err != nil {
+		return err
+	}
+	s.Page, s.thaw = p, p.Freeze()
+	s.View = s.memory.refs.View(s.Control.Agent(), p, s.tabs.redactor)
+	p.KeepAwake()
+	if first {
+		s.Earlier = s.takeProblems()
+	}
+	return nil
+}
+
+func (s *Session) leave() {
+	if s.thaw != nil {
+		s.thaw()
+		s.thaw = nil
+	}
+}
+
+// Reloaded reports whether the tab has been loaded again since the agent was last shown its page.
+func (s *Session) Reloaded() bool {
+	return s.memory.reloadsSeen[s.Control.Agent()] != s.Tab.Lasting.Reloads()
+}
+
+// NoteSeen records that the agent knows of every reload so far.
+func (s *Session) NoteSeen() { s.memory.reloadsSeen[s.Control.Agent()] = s.Tab.Lasting.Reloads() }
+
+// ShownURL is the address that NoteURL last recorded for the tab.
+func (s *Session) ShownURL() string { return s.memory.shownURL }
+
+// NoteURL records the tab's address as given in a reply.
+func (s *Session) NoteURL() {
+	if s.memory != nil {
+		s.memory.shownURL = s.Tab.Info().URL
+	}
+}
+
+// NewProblems returns the page's errors since they were last asked for, and adds them to the step's record.
+func (s *Session) NewProblems() []string {
+	problems := s.takeProblems()
+	s.Last().After.Problems = append(s.Last().After.Problems, problems...)
+	return problems
+}
+
+func (s *Session) takeProblems() (problems []string) {
+	if s.Page != nil && s.Tab.Err() == nil {
+		problems, s.memory.problems = s.Tab.Lasting.Problems(s.memory.problems)
+	}
+	return problems
+}
+
+// Ready makes sure that the page can answer, and that it is one that agents may see.
+func (s *Session) Ready(ctx context.Context) error {
+	if err := action.AwaitDocument(ctx, s.Page); err != nil {
+		return err
+	}
+	if time.Since(s.probed) > time.Second {
+		if !s.Page.Responds(ctx, hungAfter) && ctx.Err() == nil && s.Page.Session().Err() == nil {
+			return errNotResponding
+		}
+		s.probed = time.Now()
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	// A session that has just begun does not know yet what kind of document it has.
+	if _, err := s.Page.Main(ctx); err != nil {
+		return err
+	}
+	if err := s.Control.MayRead(s.Tab, s.Page.State().URL); err != nil {
+		return err
+	}
+	return s.followSecrets(ctx)
+}
+
+// Read runs a read of the page, and retries if the document changed under it.
+func (s *Session) Read(do func(context.Context) error) error {
+	err := s.read(do)
+	for tries := 0; tries < 2 && s.reattach(err); tries++ {
+		err = s.read(do)
+	}
+	return err
+}
+
+func (s *Session) read(do func(context.Context) error) error {
+	ctx, cancel := s.Page.Guard(s.Ctx)
+	defer cancel()
+	var err error
+	for range 2 {
+		if err = s.Ready(ctx); err == nil {
+			err = do(ctx)
+		}
+		if !snapshot.Changing(err) {
+			break
+		}
+		if err := action.NextChange(ctx, s.Page); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// Usable refuses a page that cannot, or may not, be acted on.
+func (s *Session) Usable() error {
+	if state := s.Page.State(); state.BadCertificate() {
+		return LoadFailure(state)
+	}
+	return s.Read(func(context.Context) error { return nil })
+}
+
+// CheckUnreloaded refuses to act on a page that has lost what the agent saw or entered in it, and shows the new one.
+func (s *Session) CheckUnreloaded() (Look, error) {
+	if !s.Reloaded() {
+		return nil, nil
+	}
+	// The refusal stands even if the new page cannot be shown.
+	s.Last().After.Unsettled, _ = s.awaitLoad()
+	if s.Ctx.Err() != nil {
+		return nil, context.Cause(s.Ctx)
+	}
+	s.NoteSeen()
+	return s.Snapshot, fault.New(fault.PageReloaded,
+		"%s was loaded again since you saw it, so nothing ran. What was entered in it may be gone: check the page before you act.", s.Tab.ID)
+}
+
+func (s *Session) awaitLoad() (action.Unsettled, error) {
+	ctx, cancel := s.Page.Guard(s.Ctx)
+	defer cancel()
+	return action.AwaitLoad(ctx, s.Page)
+}
+
+// Look renders, within a budget, what the agent should see of the page. It must run under Read.
+type Look func(ctx context.Context, budget int) (string, error)
+
+// Snapshot is the Look at the page from what is in view.
+func (s *Session) Snapshot(ctx context.Context, budget int) (string, error) {
+	return s.look(ctx, snapshot.Options{Budget: budget})
+}
+
+// nextPage is the Look at a page that follows another, which leaves out the site's unchanged header and sidebars.
+func (s *Session) nextPage(ctx context.Context, budget int) (string, error) {
+	return s.look(ctx, snapshot.Options{Budget: budget, Collapse: true})
+}
+
+func (s *Session) look(ctx context.Context, options snapshot.Options) (string, error) {
+	if s.Page.ShowsPDF() && s.View.Brief {
+		return "", nil
+	}
+	if s.Page.ShowsPDF() {
+		// The navigation succeeded, so an unreadable file is reported but is not a failure.
+		text, err := s.PDF(Part{})(ctx, options.Budget)
+		if fault.CodeOf(err) != "" && ctx.Err() == nil {
+			return fault.MessageOf(err), nil
+		}
+		return text, err
+	}
+	text, err := s.View.Snapshot(ctx, options)
+	s.Last().After.Followed.Appeared = s.View.Headline()
+	return text, err
+}
+
+// Changes is the Look at what has changed since the agent last looked, or a snapshot if it never has.
+func (s *Session) Changes(ctx context.Context, budget int) (string, error) {
+	if s.Page.ShowsPDF() || s.View.Unseen() && !s.View.Brief {
+		return s.Snapshot(ctx, budget)
+	}
+	comparison, err := s.View.Compare(ctx, false)
+	if err != nil {
+		return "", err
+	}
+	return comparison.Report(ctx, budget, true)
+}
+
+// Idle releases the call's tab, for a call that goes on to wait for other calls.
+func (s *Session) Idle() {
+	s.leave()
+	s.Control.Idle()
+	s.Tab, s.Page, s.View = nil, nil, nil
+}
+
+// reattach reports whether err is a debugger detach that it recovered from. The person's browser detaches the debugger
+// when a frame loads that extensions may not access, such as its PDF viewer's, and then allows it to attach again.
+func (s *Session) reattach(err error) bool {
+	if fault.CodeOf(err) != fault.NotAllowed || s.Tab.Kind != driver.Personal || s.Page.Session().Err() == nil {
+		return false
+	}
+	if _, err := s.Tab.Page(s.Ctx); err != nil {
+		return false
+	}
+	brief := s.View.Brief
+	if s.Enter(s.Tab) != nil {
+		return false
+	}
+	s.View.Brief = brief
+	return true
+}

@@ -1,0 +1,106 @@
+package timeline
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/natefinch/atomic"
+
+	"pillion/backend/internal/base/settings"
+)
+
+const formatVersion = 1
+
+type header struct {
+	Version int `json:"version"`
+}
+
+// folder contains entries.jsonl, a header and then one entry a line, and ID.jpg for each thumbnail. An entry is
+// appended, since rewriting the file would slow every action.
+type folder struct {
+	path string
+	// appended counts the lines added since the file was written whole, when it is known to end in a whole line.
+	appended   int
+	appendable bool
+}
+
+func (f *folder) entriesFile() string { return filepath.Join(f.path, "entries.jsonl") }
+
+func (f *folder) thumbnail(id int64) string {
+	return filepath.Join(f.path, strconv.FormatInt(id, 10)+".jpg")
+}
+
+func (f *folder) read() ([]Entry, error) {
+	text, err := os.ReadFile(f.entriesFile())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	first, rest, _ := bytes.Cut(text, []byte("\n"))
+	var stored header
+	if json.Unmarshal(first, &stored) == nil && stored.Version > formatVersion {
+		return nil, fmt.Errorf("%s %w", f.entriesFile(), settings.ErrNewer)
+	}
+	var entries []Entry
+	for line := range bytes.Lines(rest) {
+		// A crash or a full disk can cut the last line short.
+		if entry := (Entry{}); json.Unmarshal(line, &entry) == nil {
+			entries = append(entries, entry)
+		}
+	}
+	return entries, nil
+}
+
+// saveLast stores the last of entries. The thumbnail is written after its entry, so that no thumbnail is ever orphaned.
+func (f *folder) saveLast(entries []Entry, thumbnail []byte) error {
+	last := entries[len(entries)-1]
+	var err error
+	if f.appendable && f.appended < MaxEntries {
+		err = f.append(last)
+	} else {
+		err = f.rewrite(entries)
+	}
+	f.appendable = err == nil
+	if err != nil || len(thumbnail) == 0 {
+		return err
+	}
+	if err = os.WriteFile(f.thumbnail(last.ID), thumbnail, 0o600); err != nil {
+		_ = os.Remove(f.thumbnail(last.ID))
+	}
+	return err
+}
+
+func (f *folder) append(entry Entry) error {
+	file, err := os.OpenFile(f.entriesFile(), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	f.appended++
+	return errors.Join(json.NewEncoder(file).Encode(entry), file.Close())
+}
+
+func (f *folder) rewrite(entries []Entry) error {
+	var text bytes.Buffer
+	lines := json.NewEncoder(&text)
+	err := errors.Join(lines.Encode(header{formatVersion}), os.MkdirAll(f.path, 0o700))
+	for _, entry := range entries {
+		err = errors.Join(err, lines.Encode(entry))
+	}
+	if err != nil {
+		return err
+	}
+	f.appended = 0
+	return atomic.WriteFile(f.entriesFile(), &text)
+}
+
+func (f *folder) clear() error {
+	f.appendable = false
+	return os.RemoveAll(f.path)
+}

@@ -1,0 +1,64 @@
+package phrase
+
+import (
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestArgumentsStayText(t *testing.T) {
+	assert.EqualError(t, New("{name} has {count} parts.", "{count}", 3), "{count} has 3 parts.")
+}
+
+func TestARewordedErrorKeepsItsTextAndCause(t *testing.T) {
+	cause := errors.New("disk full")
+	err := fmt.Errorf("saving: %w", New("No room.").For(cause))
+	require.ErrorIs(t, err, cause)
+	assert.Equal(t, []string{"saving: disk full", "No room."}, []string{err.Error(), Of(err).Code})
+	assert.Nil(t, Of(cause))
+}
+
+// Every error of these packages is for the person.
+var personal = []string{"live", "input", "upkeep"}
+
+func TestEveryMessageIsTranslated(t *testing.T) {
+	translations, err := os.ReadFile("../../../../frontend/src/text/messages.ts")
+	require.NoError(t, err)
+	paths, err := filepath.Glob("../../*/*/*.go")
+	require.NoError(t, err)
+	files, found := token.NewFileSet(), 0
+	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
+		require.NoError(t, err)
+		for node := range ast.Preorder(file) {
+			call, isCall := node.(*ast.CallExpr)
+			if !isCall {
+				continue
+			}
+			switch at := files.Position(call.Pos()); types.ExprString(call.Fun) {
+			case "errors.New", "fmt.Errorf":
+				assert.NotContains(t, personal, file.Name.Name, "%s: use phrase.New, which the viewer can translate", at)
+			case "phrase.New":
+				found++
+				literal, isLiteral := call.Args[0].(*ast.BasicLit)
+				require.True(t, isLiteral, "%s: the code must be a literal", at)
+				code, _ := strconv.Unquote(literal.Value)
+				assert.Len(t, call.Args[1:], len(slots.FindAllString(code, -1)), "%s: give one argument for each slot", at)
+				assert.True(t, strings.Contains(string(translations), literal.Value+":"), "%s: add %s to frontend/src/text/messages.ts", at, literal.Value)
+			}
+		}
+	}
+	assert.Positive(t, found)
+}

@@ -1,0 +1,148 @@
+package policy
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"pillion/backend/internal/base/fault"
+)
+
+// Files are the folders that one agent may upload from and save to.
+type Files struct {
+	// WorkDir is the agent's working folder, if it sent one.
+	WorkDir   string
+	Downloads string
+	// Home is Pillion's own folder, which is off limits apart from Downloads.
+	Home       string
+	UploadDirs []string
+}
+
+// ForReading returns the real, absolute path of a file that the agent may read, or give to a page.
+func (f Files) ForReading(path string) (string, error) {
+	actual, err := f.allow(path)
+	if err != nil {
+		return "", err
+	}
+	info, err := os.Stat(actual)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", fault.New(fault.InvalidRequest, "There is no file %q. Check the path.", actual)
+	} else if err == nil && !info.Mode().IsRegular() {
+		return "", fault.New(fault.InvalidRequest, "%q is not a plain file. Name each file by itself.", actual)
+	}
+	file, err := os.Open(actual)
+	if err != nil {
+		return "", fault.New(fault.InvalidRequest, "Cannot read the file (%w). Check its permissions.", err)
+	}
+	return actual, file.Close()
+}
+
+// Create makes a new file, and the folders above it. Its Name is absolute.
+func (f Files) Create(path string) (*os.File, error) {
+	actual, err := f.allow(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(actual), 0o777); err != nil {
+		return nil, fault.New(fault.InvalidRequest, "Cannot make the folder (%w). Choose another path.", err)
+	}
+	file, err := os.OpenFile(actual, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return nil, fault.New(fault.NotAllowed, "%q already exists, and agents only create new files. Choose another name.", actual)
+	} else if err != nil {
+		return nil, fault.New(fault.InvalidRequest, "Cannot create the file (%w). Choose another path.", err)
+	}
+	return file, nil
+}
+
+// allow checks the resolved path, so links and ".." cannot bypass it.
+func (f Files) allow(path string) (string, error) {
+	if path = strings.TrimSpace(path); path == "" {
+		return "", fault.New(fault.InvalidRequest, "The path is empty. Name a file.")
+	}
+	roots := f.roots()
+	if err := checkSpelling(runtime.GOOS, path, roots); err != nil {
+		return "", err
+	}
+	if rest, found := strings.CutPrefix(filepath.ToSlash(path), "~/"); found {
+		user, _ := os.UserHomeDir()
+		path = filepath.Join(user, rest)
+	} else if !filepath.IsAbs(path) && len(roots) > 0 {
+		path = filepath.Join(roots[0], path)
+	}
+	actual := resolveLinks(path)
+	if _, inHome := below(f.Home, actual); inHome && !f.inOwnDownloads(actual) {
+		return "", fault.New(fault.NotAllowed, "%q is in Pillion's own folder, which is closed to agents apart from its downloads. Use another folder.", path)
+	}
+	hidden := false
+	for _, root := range roots {
+		if names, inside := below(root, actual); inside {
+			if hidden = slices.ContainsFunc(names, func(name string) bool { return isHidden(runtime.GOOS, name) }); !hidden {
+				return actual, nil
+			}
+		}
+	}
+	if hidden {
+		return "", fault.New(fault.NotAllowed, "%q is a hidden path, which agents may not use. Use a visible one.", path)
+	}
+	return "", fault.New(fault.NotAllowed, "%q is outside the folders that this agent may use (%s). Use one of them, or ask the person to add the folder to uploadDirs in Pillion's settings.",
+		path, strings.Join(roots, ", "))
+}
+
+// roots lists the allowed folders; relative paths start from the first.
+func (f Files) roots() []string {
+	work := f.WorkDir
+	// Hosts often start their servers in the root or the home folder, which would allow everything.
+	user, _ := os.UserHomeDir()
+	if _, hasUser := below(work, resolveLinks(user)); hasUser || filepath.Dir(resolveLinks(work)) == resolveLinks(work) {
+		work = ""
+	}
+	for _, folder := range systemFolders(runtime.GOOS, os.Getenv) {
+		if _, inside := below(folder, resolveLinks(work)); inside {
+			work = ""
+		}
+	}
+	return slices.DeleteFunc(append([]string{work, f.Downloads}, f.UploadDirs...), func(root string) bool { return !filepath.IsAbs(root) })
+}
+
+func (f Files) inOwnDownloads(path string) bool {
+	names, _ := below(f.Home, resolveLinks(f.Downloads))
+	_, inside := below(f.Downloads, path)
+	return inside && len(names) > 0
+}
+
+// resolveLinks follows the links in as much of path as exists.
+func resolveLinks(path string) string {
+	path = filepath.Clean(path)
+	if actual, err := filepath.EvalSymlinks(path); err == nil {
+		return actual
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolveLinks(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// below returns the names between folder and a resolved path. Folders are compared
+// by identity too, because most disks on macOS and Windows ignore letter case.
+func below(folder, path string) (names []string, inside bool) {
+	if !filepath.IsAbs(folder) {
+		return nil, false
+	}
+	folder = resolveLinks(folder)
+	wanted, _ := os.Stat(folder)
+	for {
+		if info, _ := os.Stat(path); path == folder || os.SameFile(info, wanted) {
+			return names, true
+		}
+		parent := filepath.Dir(path)
+		if parent == path {
+			return nil, false
+		}
+		names, path = append(names, filepath.Base(path)), parent
+	}
+}

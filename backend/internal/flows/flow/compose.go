@@ -1,0 +1,262 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/policy"
+	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/base/signin"
+)
+
+// Draft is a step as it was done, by an agent or by the person.
+type Draft struct {
+	// Step contains plain text, not templates. It has a Target only if a description must be kept as it was given.
+	Step
+	Sighted, Dropped *Sighting
+	// TabID is the tab's id, and Opener that of the tab which opened it.
+	TabID, Opener string
+	// Before and After are the addresses around the step. Before is empty for a navigation.
+	Before, After string
+	Followed      Followed
+	// Private is set when what it entered or opened must not be stored.
+	Private bool
+	// Unsaveable says why it cannot be replayed, if so.
+	Unsaveable string
+}
+
+// Nameless is the most common reason why a step cannot be replayed.
+const Nameless = "its element has no name or role to find it by"
+
+// Followed is the outcome of a step.
+type Followed struct {
+	Status int
+	// Announced is a toast. Appeared is a message that the page added, or a new page's heading.
+	Announced, Appeared string
+	Dialog, Download    string
+	// Opened is the id of a new tab.
+	Opened                 string
+	Closed, FailedRequests bool
+}
+
+// Take updates the fields that can be read from the page at any time.
+func (f *Followed) Take(standing Followed) {
+	f.Status, f.Dialog, f.FailedRequests = standing.Status, standing.Dialog, standing.FailedRequests
+}
+
+// Composer builds a flow from drafts.
+type Composer struct {
+	Params Values
+	// SignIns returns the saved sign-ins of an origin.
+	SignIns func(origin string) []signin.Summary
+	// Redact masks the secrets that are known by now.
+	Redact func(string) string
+	// Tabs lists the ids of the tabs that are open already, by number. With none, the flow opens its own.
+	Tabs []string
+
+	marker *marker
+	steps  []Step
+	typed  []string
+}
+
+// Compose returns the flow. Every parameter must occur in it, unless it continues from tabs that are open.
+func (c Composer) Compose(drafts []Draft) (f Flow, err error) {
+	var plain []Step
+	for _, d := range drafts {
+		plain = append(plain, d.Step)
+	}
+	if c.marker, err = newMarker(c.Params, plain); err != nil {
+		return f, err
+	}
+	f, whole := Flow{Version: Version, Params: Values{}}, c.Tabs == nil
+	for name, value := range c.Params {
+		f.Params[name] = value
+	}
+	c.Tabs = slices.Clone(c.Tabs)
+	for i, d := range drafts {
+		if d = c.screen(d); d.Unsaveable != "" {
+			return f, fault.New(fault.InvalidRequest, "Step %d of these %d (%s) cannot be replayed: %s. Do it another way, or save only the steps after it.", i+1, len(drafts), d.Op, d.Unsaveable)
+		}
+		for _, name := range c.add(d, drafts[i+1:]) {
+			f.Params[name] = "" // A secret parameter's example is itself a secret.
+		}
+	}
+	f.Steps = c.steps
+	for _, name := range f.Params.Names() {
+		if whole && len(f.StepsUsing(name)) == 0 {
+			return f, unused(name)
+		}
+	}
+	return f, nil
+}
+
+// screen finds the secrets that a draft did not know of.
+func (c Composer) screen(d Draft) Draft {
+	if d.Value != nil && c.Redact(*d.Value) != *d.Value {
+		d.Private = true
+	}
+	if with := fmt.Sprint(d.With); c.Redact(with) != with {
+		d.Unsaveable = "it holds a password or a key"
+	}
+	for _, text := range []*string{&d.Followed.Announced, &d.Followed.Appeared} {
+		if strings.Contains(c.Redact(*text), redact.Mask) {
+			*text = ""
+		}
+	}
+	if c.Redact(d.Followed.Dialog) != d.Followed.Dialog {
+		d.Followed.Dialog = " "
+	}
+	return d
+}
+
+func unused(name string) error {
+	return fault.New(fault.InvalidRequest, "No step entered, opened or chose by the value of %q, so nothing was saved. Give it exactly as the steps had it.", name)
+}
+
+// StepsUsing numbers, from 1, the steps that have a parameter.
+func (f Flow) StepsUsing(name string) (numbers []int) {
+	for i, s := range f.Steps {
+		if s.Expect = (Expect{}); slices.Contains(s.Uses(), name) {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// add appends a draft's step, and returns the parameters that are secrets.
+func (c *Composer) add(d Draft, later []Draft) (secrets []string) {
+	m := c.marker
+	tab := c.enter(d)
+	s := d.Step.mapTexts(func(text string, at place) string { return m.mark(Literal(text), at) })
+	s.Tab = tab
+	if d.Sighted != nil && s.Target == nil {
+		s.Target = d.Sighted.target(m)
+	}
+	if d.Dropped != nil {
+		s.To = d.Dropped.target(m)
+	}
+	if d.Private {
+		s, secrets = c.withoutSecret(s, d)
+	} else if d.Value != nil {
+		c.typed = append(c.typed, *d.Value)
+	}
+	s.Expect = c.expect(s, d, later)
+	// One request to the person covers all of a form's secret fields.
+	if last := len(c.steps) - 1; d.Private && s.Op == Ask && last >= 0 && c.steps[last].Op == Ask && c.steps[last].Tab == tab {
+		if *c.steps[last].Value != *s.Value {
+			s.Value = new(*c.steps[last].Value + " " + *s.Value)
+		}
+		c.steps = c.steps[:last]
+	}
+	c.steps = append(c.steps, s)
+	return secrets
+}
+
+// enter numbers a draft's tab, and adds the steps that a replay needs to open that tab.
+func (c *Composer) enter(d Draft) int {
+	if tab := slices.Index(c.Tabs, d.TabID); tab >= 0 {
+		return tab
+	}
+	tab, opener := len(c.Tabs), slices.Index(c.Tabs, d.Opener)
+	c.Tabs = append(c.Tabs, d.TabID)
+	for i, s := range slices.Backward(c.steps) {
+		// The tab opened too late for the step that opened it to notice.
+		if s.Tab == opener && s.Commits() && s.Expect.Opens == 0 {
+			c.steps[i].Expect.Opens, c.steps[i].Expect.URL, c.steps[i].Expect.Shows = tab, "", ""
+			return tab
+		}
+	}
+	if d.Op != Navigate {
+		c.steps = append(c.steps, Step{Op: Navigate, Tab: tab, URL: c.marker.mark(Literal(cmp.Or(d.Before, d.After)), address)})
+	}
+	return tab
+}
+
+// withoutSecret keeps a step whose secret is a parameter, and otherwise uses a saved sign-in or asks the person.
+func (c *Composer) withoutSecret(s Step, d Draft) (_ Step, secrets []string) {
+	if d.Value != nil {
+		if name, isParam := paramOf(*s.Value); isParam && *s.Value == placeholder(name) {
+			return s, []string{name}
+		}
+	}
+	what := "what this page needs"
+	if seen := d.Sighted; seen != nil {
+		if reference := c.signIn(d.Before, *seen); reference != "" && s.is("set_value type") {
+			return Step{Op: "set_value", Tab: s.Tab, Target: s.Target, Secret: reference}, nil
+		}
+		what = fmt.Sprintf("%q", Literal(cmp.Or(seen.Name, "the secret")))
+	}
+	message := "Enter " + what + "."
+	if d.Op == Navigate {
+		message = "Open the private link to " + origin.FindString(d.URL) + "."
+	}
+	return Step{Op: Ask, Tab: s.Tab, Value: &message}, nil
+}
+
+func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
+	m, followed := c.marker, d.Followed
+	if followed.Status >= 400 {
+		e.Status = followed.Status
+	}
+	e.Closes, e.FailedRequests = followed.Closed, followed.FailedRequests
+	if followed.Download != "" {
+		e.Download = anyText + Literal(path.Ext(followed.Download))
+	}
+	if followed.Dialog != "" || len(later) > 0 && later[0].is("accept dismiss") {
+		e.Dialog = cmp.Or(m.loosenMessage(followed.Dialog), anyText)
+		return e
+	}
+	endedIn := cmp.Or(followed.Opened, d.TabID)
+	if followed.Opened != "" {
+		e.Opens, c.Tabs = len(c.Tabs), append(c.Tabs, followed.Opened)
+	}
+	// The next step's target shows that this one worked, if there is one on this page.
+	isLast, after := true, d.After
+	if len(later) > 0 && later[0].TabID == endedIn && !later[0].Navigates() && later[0].Op != Close {
+		isLast, after = later[0].is("screenshot snapshot files eval extract"), cmp.Or(later[0].Before, after)
+	}
+	if e.Closes || s.Op == Close || !s.Commits() && !s.Navigates() {
+		return e
+	}
+	moved := pagePart(after) != pagePart(d.Before)
+	if s.Op == Navigate && pagePart(after) == pagePart(d.URL) && len(s.Uses()) > 0 {
+		e.URL = m.loosenAddress(after, len(Step{URL: pagePart(s.URL)}.Uses()) > 0)
+	} else if (moved || isLast) && e.Download == "" {
+		e.URL = m.loosenAddress(after, moved && s.Target.chosen())
+	}
+	if s.is("click double_click press keys accept") && e.Download == "" {
+		if e.Shows = m.loosenMessage(followed.Announced); e.Shows == "" && isLast {
+			e.Shows = m.loosenMessage(followed.Appeared)
+		}
+	}
+	return e
+}
+
+// signIn names the part of a saved sign-in for a secret field, based on the user name that was typed before it.
+func (c *Composer) signIn(address string, field Sighting) string {
+	for _, saved := range c.SignIns(policy.Origin(cmp.Or(field.address(), address))) {
+		named := slices.ContainsFunc(c.typed, func(text string) bool { return strings.EqualFold(strings.TrimSpace(text), saved.Username) })
+		switch {
+		case named && field.Password:
+			return signin.Reference{Name: saved.Name, Part: signin.Password}.String()
+		case named && field.Code && saved.HasCode:
+			return signin.Reference{Name: saved.Name, Part: signin.Code}.String()
+		}
+	}
+	return ""
+}
+
+// AskingFor asks the person to do the steps that cannot be replayed, so that one such step does
+// not waste a whole recording.
+func AskingFor(drafts []Draft) []Draft {
+	return mapEach(drafts, func(d Draft) Draft {
+		if d.Unsaveable != "" {
+			d.Step, d.Sighted, d.Dropped, d.Unsaveable = Step{Op: Ask, Value: new("Do the next " + d.Op + " yourself.")}, nil, nil, ""
+		}
+		return d
+	})
+}

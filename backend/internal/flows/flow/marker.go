@@ -1,0 +1,222 @@
+package flow
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"pillion/backend/internal/base/fault"
+)
+
+// marker turns the values that were named into parameters, and puts wildcards in the texts that will vary with them.
+type marker struct {
+	// names has the longest value first.
+	names  []string
+	values Values
+	// wholeOnly marks the small numbers that were typed, which also occur by chance.
+	wholeOnly map[string]bool
+	// data contains the words of the values, and of the rows that they chose.
+	data map[string]bool
+}
+
+var (
+	smallNumber = regexp.MustCompile(`^\d{1,2}$`)
+	timeWord    = regexp.MustCompile(`^([ap]m|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
+	count       = regexp.MustCompile(`^\d[\d,.]* |\(\d[\d,.]*\)`)
+	wildcards   = regexp.MustCompile(`\{\{\*\}\}( ?\{\{\*\}\})+`)
+)
+
+func newMarker(values Values, steps []Step) (*marker, error) {
+	m := &marker{names: values.Names(), values: values, wholeOnly: map[string]bool{}, data: map[string]bool{}}
+	for i, name := range m.names {
+		value := values[name]
+		twin := slices.IndexFunc(m.names[:i], func(other string) bool { return values[other] == value })
+		switch {
+		case !wholeName().MatchString(name) || name != strings.TrimSpace(name):
+			return nil, fault.New(fault.InvalidRequest, "%q cannot name a parameter. Use up to 64 letters, digits, spaces, hyphens and underscores.", name)
+		case strings.TrimSpace(value) == "":
+			return nil, fault.New(fault.InvalidRequest, "The parameter %q has no value. Give the text that the steps used for it.", name)
+		case twin >= 0:
+			return nil, fault.New(fault.InvalidRequest, "%q and %q have the same value, so the steps cannot tell them apart. Name one, or do the job with different values.", m.names[twin], name)
+		}
+		m.wholeOnly[name] = smallNumber.MatchString(value) && slices.ContainsFunc(steps, func(s Step) bool { return s.Value != nil && *s.Value == value })
+		m.chose([]Cell{{Text: value}})
+	}
+	slices.SortStableFunc(m.names, func(a, b string) int { return len(values[b]) - len(values[a]) })
+	return m, nil
+}
+
+func (m *marker) chose(cells []Cell) {
+	for _, cell := range cells {
+		for _, word := range wordsOf(cell.Text) {
+			m.data[word] = true
+		}
+	}
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordly(r) })
+}
+
+func (m *marker) marks(text string) bool { return m.mark(Literal(text), sought) != Literal(text) }
+
+// mark puts a parameter in place of each whole-word occurrence of its value.
+func (m *marker) mark(template string, at place) string {
+	for _, name := range m.names {
+		value := m.values[name]
+		if m.wholeOnly[name] {
+			if at == typed && template == value {
+				return placeholder(name)
+			}
+			continue
+		}
+		forms := []string{value}
+		if at == address {
+			forms = append(forms, url.QueryEscape(value), inAddress(value, "/"), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
+		}
+		flags := map[bool]string{true: "(?i)"}[at == sought]
+		finder := regexp.MustCompile(flags + strings.Join(mapEach(forms, func(form string) string { return regexp.QuoteMeta(strings.ToValidUTF8(form, "")) }), "|"))
+		first := true
+		template = rewrite(template, func(text string) string {
+			from := 0
+			if at == address && first && !strings.HasPrefix(text, value) {
+				from = len(origin.FindString(text))
+			}
+			first = false
+			return text[:from] + replaceWords(text[from:], finder, placeholder(name))
+		}, func(token, _ string) string { return token })
+	}
+	return template
+}
+
+var origin = regexp.MustCompile(`^\w+://[^/?#]*`)
+
+func replaceWords(text string, finder *regexp.Regexp, with string) string {
+	for _, found := range slices.Backward(finder.FindAllStringIndex(text, -1)) {
+		if !splitsWord(text, found[0]) && !splitsWord(text, found[1]) {
+			text = text[:found[0]] + with + text[found[1]:]
+		}
+	}
+	return text
+}
+
+// splitsWord reports whether an offset lies inside a word. Chinese and Japanese mark no word ends.
+func splitsWord(text string, at int) bool {
+	inWord := func(r rune, _ int) bool {
+		return isWordly(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+	}
+	return inWord(utf8.DecodeLastRuneInString(text[:at])) && inWord(utf8.DecodeRuneInString(text[at:]))
+}
+
+// markCell is mark for a row's text, the rest of which belongs to the value that was chosen.
+func (m *marker) markCell(template string) string {
+	marked := m.mark(template, sought)
+	if marked == template {
+		return template
+	}
+	return rewrite(marked, func(text string) string {
+		start, end := strings.IndexFunc(text, isWordly), strings.LastIndexFunc(text, isWordly)
+		if start < 0 {
+			return text
+		}
+		_, width := utf8.DecodeRuneInString(text[end:])
+		return text[:start] + anyText + text[end+width:]
+	}, func(token, _ string) string { return token })
+}
+
+func (m *marker) isData(word string) bool {
+	return slices.ContainsFunc(wordsOf(word), func(part string) bool { return m.data[part] })
+}
+
+// loosen replaces each word that varies with a wildcard. It returns "" when too little is left to be meaningful.
+func loosen(text string, varies func(word string) bool) string {
+	words, letters := strings.Fields(text), 0
+	for i, word := range words {
+		if words[i] = Literal(word); varies(word) {
+			words[i] = anyText
+		} else {
+			letters += len(lettersOf(word))
+		}
+	}
+	if letters < 2 {
+		return ""
+	}
+	return wildcards.ReplaceAllString(strings.Join(words, " "), anyText)
+}
+
+// loosenMessage is for a text that follows a step, in which numbers, times and values differ from run to run.
+func (m *marker) loosenMessage(text string) string {
+	// Some languages put no space around a value or a number.
+	for _, name := range m.names {
+		if value := m.values[name]; !splitsWord(value+value, len(value)) && strings.ContainsFunc(value, isWordly) {
+			text = strings.ReplaceAll(text, value, " 0 ")
+		}
+	}
+	text = unspacedNumber.ReplaceAllString(text, "$1 0 ")
+	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+	loose := loosen(text, func(word string) bool {
+		return hasDigit(word) || m.isData(word) || hasDigit(text) && timeWord.MatchString(lettersOf(word))
+	})
+	return strings.NewReplacer(" "+anyText+" ", anyText, " "+anyText, anyText, anyText+" ", anyText).Replace(loose)
+}
+
+var unspacedNumber = regexp.MustCompile(`([^\x00-\x7f])[\w.,:-]*\d[\w.,:-]*`)
+
+// loosenHeading keeps a heading's numbers, which distinguish one invoice from the next, except for a count.
+func (m *marker) loosenHeading(text string) string {
+	if m.marks(text) {
+		return m.markCell(Literal(text))
+	}
+	loose := loosen(text, m.isData)
+	return count.ReplaceAllStringFunc(loose, func(found string) string { return anyID + found[len(strings.TrimSpace(found)):] })
+}
+
+// loosenAddress replaces ids and values with wildcards. With chosen it also replaces the last segment,
+// which depends on a value.
+func (m *marker) loosenAddress(address string, chosen bool) string {
+	if origin.MatchString(address) || strings.HasPrefix(address, "about:") {
+		return m.loosenSegments(Literal(pagePart(address)), chosen)
+	}
+	return ""
+}
+
+func (m *marker) loosenSegments(template string, chosen bool) string {
+	site := origin.FindString(template)
+	if site == "" {
+		return template
+	}
+	segments := strings.Split(template[len(site):], "/")
+	for i, segment := range segments {
+		plain, _ := url.PathUnescape(segment) // A segment that cannot be decoded contains no value.
+		if m.isData(plain) && m.hasValue(plain) {
+			segments[i] = anyText
+		} else if strings.ContainsFunc(plain, unicode.IsDigit) {
+			segments[i] = anyID
+		}
+	}
+	if chosen && len(segments) > 1 && !slices.Contains(segments, anyText) && !slices.Contains(segments, anyID) {
+		segments[len(segments)-1] = anyText
+	}
+	return m.markSite(site) + strings.Join(segments, "/")
+}
+
+// hasValue reports whether all of a segment's words, except for a file's extension, are data.
+func (m *marker) hasValue(segment string) bool {
+	name, _, _ := strings.Cut(segment, ".")
+	return !slices.ContainsFunc(wordsOf(name), func(word string) bool { return !m.data[word] })
+}
+
+// markSite keeps a parameter that supplied the site, and allows any site if a parameter supplied a whole address.
+func (m *marker) markSite(site string) string {
+	for _, name := range m.names {
+		if value := m.values[name]; value == site {
+			return placeholder(name)
+		} else if strings.HasPrefix(value, site) {
+			return anyText + "://" + anyText
+		}
+	}
+	return site
+}

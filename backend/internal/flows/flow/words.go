@@ -1,0 +1,117 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"pillion/backend/internal/base/quote"
+)
+
+func quoted(template string) string { return quote.Text(quote.Cut(Plain(template), 80)) }
+
+// Words returns the element's human-readable name.
+func (t Target) Words() string {
+	return cmp.Or(t.Name, t.Label, t.Text, t.Placeholder, t.TestID, t.Selector)
+}
+
+func (t Target) String() string {
+	words := []string{t.Role}
+	add := func(lead, text string) {
+		if text != "" {
+			words = append(words, strings.TrimSpace(lead+" "+quoted(text)))
+		}
+	}
+	add("", t.Words())
+	if t.Of > 0 {
+		words = append(words, fmt.Sprintf("(%d of %d)", t.Index+1, t.Of))
+	}
+	add("in the row of", t.Row)
+	add("and", t.Also)
+	add("under", t.Section)
+	for _, frame := range slices.Backward(t.Frames) {
+		add("in the frame", frame)
+	}
+	return strings.TrimSpace(strings.Join(words, " "))
+}
+
+// String says what the step does.
+func (s Step) String() string {
+	words := []string{s.Op}
+	if s.URL != "" {
+		words = append(words, quote.Cut(Plain(s.URL), 200))
+	}
+	if s.Target != nil {
+		words = append(words, s.Target.String())
+	}
+	if s.To != nil {
+		words = append(words, "to", s.To.String())
+	}
+	if s.Value != nil && (*s.Value != "" || s.Op == "set_value") {
+		words = append(words, "=", quoted(*s.Value))
+	}
+	if s.Secret != "" {
+		words = append(words, "= secret", s.Secret)
+	}
+	words = append(words, mapEach(s.Files, quoted)...)
+	for _, name := range slices.Sorted(maps.Keys(s.With)) {
+		words = append(words, name+"="+quoted(fmt.Sprint(s.With[name])))
+	}
+	if s.Tab > 0 {
+		words = append(words, fmt.Sprint("in tab ", s.Tab))
+	}
+	return strings.Join(words, " ")
+}
+
+// String says what must follow, or nothing.
+func (e Expect) String() string {
+	var parts []string
+	add := func(given bool, words string) {
+		if given {
+			parts = append(parts, words)
+		}
+	}
+	add(e.Opens > 0, fmt.Sprint("opens tab ", e.Opens))
+	add(e.Closes, "closes its tab")
+	add(e.URL != "", "is on "+Plain(e.URL))
+	add(e.Shows != "", "shows "+quoted(e.Shows))
+	add(e.Dialog != "", "asks "+quoted(e.Dialog))
+	add(e.Download != "", "downloads "+quoted(e.Download))
+	return strings.Join(parts, ", ")
+}
+
+// Lines numbers the steps, each with what must follow it.
+func (f Flow) Lines() (lines []string) {
+	for i, s := range f.Steps {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("%d. %s → %s", i+1, s, s.Expect), " → "))
+	}
+	return lines
+}
+
+// Signature is the flow's name with its parameters.
+func (e Entry) Signature() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", quote.Text(e.Name), strings.Join(e.Flow.Params.Names(), ", ")), " ()")
+}
+
+// String is its line in a list.
+func (e Entry) String() string {
+	if e.Problem != nil {
+		return fmt.Sprintf("%s is broken: %v", quote.Text(e.Name), e.Problem)
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s: %d steps, from %s", e.Signature(), len(e.Flow.Steps), quote.Cut(e.Flow.Start(), 120)), ", from ")
+}
+
+// Cautions names the steps that whoever saves a flow should know of.
+func (f Flow) Cautions() (lines []string) {
+	for i, s := range f.Steps {
+		switch {
+		case s.Op == Ask:
+			lines = append(lines, fmt.Sprintf("Step %d asks the person: %s", i+1, quoted(*s.Value)))
+		case s.Target != nil && s.Target.Of > 0:
+			lines = append(lines, fmt.Sprintf("Step %d goes by position, since nothing tells its element from the others: %s", i+1, s.Target))
+		}
+	}
+	return lines
+}

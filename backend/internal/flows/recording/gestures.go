@@ -1,0 +1,223 @@
+package recording
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/script"
+	"pillion/backend/internal/tab/snapshot"
+	"pillion/backend/internal/viewer/input"
+)
+
+// shortestDrag is how far the pointer must move, in CSS pixels, for a press to count as a drag.
+const shortestDrag = 8
+
+// press is a button that is down.
+type press struct {
+	input.Gesture
+	element snapshot.Element
+	seen    *flow.Sighting
+	// at is the point within the element, which a drag keeps.
+	at []float64
+}
+
+// field is the field that the person is editing. It is read after each event, since the next event may remove it.
+type field struct {
+	tab     *browser.Tab
+	element snapshot.Element
+	seen    *flow.Sighting
+	script.Field
+	// recorded is set once the last step is the entry of its value.
+	recorded bool
+}
+
+// Observe calls send to deliver one of the person's events to the page, and records its effect.
+func (r *Recording) Observe(ctx context.Context, tab *browser.Tab, p *page.Page, g input.Gesture, send func()) {
+	if g.Kind == input.NoGesture {
+		send()
+		return
+	}
+	look := func(do func(context.Context)) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		guarded, unguard := p.Guard(ctx)
+		defer unguard()
+		ctx, cancel := context.WithTimeout(guarded, lookLimit)
+		defer cancel()
+		do(ctx)
+	}
+	// The lock is released meanwhile, since a dialog that the event opens must be answered first.
+	look(func(ctx context.Context) { r.before(ctx, tab, r.viewOf(tab, p), g) })
+	send()
+	look(r.readField)
+}
+
+func (r *Recording) before(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+	switch g.Kind {
+	case input.Press:
+		r.readField(ctx)
+		r.pressed(ctx, tab, view, g)
+	case input.Release:
+		r.released(ctx, tab, view, g)
+	default:
+		r.typed(ctx, tab, view, g)
+	}
+}
+
+// watch reads the page before a step, in order to detect what the step changed.
+func watch(ctx context.Context, view *snapshot.View) {
+	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: watched}) // Without it, the step expects no text.
+}
+
+func (r *Recording) pressed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+	r.press, r.field = nil, nil
+	if g.Clicks > 1 && r.lastDraft().Op == "click" && r.last.tab == tab {
+		r.lastDraft().Op = "double_click"
+		return
+	}
+	r.complete()
+	watch(ctx, view)
+	element, err := action.ElementAt(ctx, view, g.At)
+	if err == nil {
+		element, err = action.Meant(ctx, view, element)
+	}
+	if err != nil {
+		r.add(tab, flow.Draft{Step: flow.Step{Op: "click"}, Unsaveable: flow.Nameless}, element)
+		return
+	}
+	r.press = &press{Gesture: g, element: element, seen: action.Sight(ctx, view, element, &g.At, false), at: action.Within(ctx, element, g.At)}
+	r.enter(ctx, tab, element, r.press.seen)
+}
+
+// enter starts to watch an element's value, if it is a field.
+func (r *Recording) enter(ctx context.Context, tab *browser.Tab, element snapshot.Element, seen *flow.Sighting) {
+	r.field = nil
+	if now, err := element.Document.Engine().Field(ctx, element.Node); err == nil && now.Kind != "none" && now.Kind != "file" && (now.Node == element.Node || now.Kind != "text") {
+		r.field = &field{tab: tab, element: element, seen: seen, Field: now}
+	}
+}
+
+func (r *Recording) released(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+	down := r.press
+	if r.press = nil; down == nil {
+		return
+	}
+	d := flow.Draft{Step: flow.Step{Op: "click", With: map[string]any{}}, Sighted: down.seen}
+	switch {
+	case math.Hypot(g.At.X-down.At.X, g.At.Y-down.At.Y) >= shortestDrag:
+		// Otherwise it scrolled, selected text, or moved a slider whose value is read.
+		if r.field != nil || down.Button != "left" || !isMovable(down.element) {
+			return
+		}
+		if end, err := action.ElementAt(ctx, view, g.At); err == nil && down.seen != nil {
+			d.Op, d.Sighted.At, d.Dropped = "drag", down.at, action.Sight(ctx, view, end, &g.At, true)
+		}
+		if d.Dropped == nil {
+			d.Unsaveable = flow.Nameless
+		}
+	case down.Button == "right":
+		d.Op = "right_click"
+	case down.Button == "middle":
+		down.Held = []string{"ctrl"}
+	case r.field != nil && r.field.recorded, !isControl(down.element) && down.seen == nil:
+		return
+	}
+	for _, name := range down.Held {
+		held, _ := d.With["modifiers"].([]any)
+		d.With["modifiers"] = append(held, name)
+	}
+	r.add(tab, d, down.element)
+}
+
+func isMovable(element snapshot.Element) bool {
+	return element.Line.Has("draggable") || element.Line.Has("clickable") || slices.Contains([]string{"canvas", "image", "option", "treeitem", "tab"}, element.Line.Role)
+}
+
+func isControl(element snapshot.Element) bool {
+	return element.Line.Role != "generic" || element.Line.Has("clickable")
+}
+
+func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+	if slices.Contains([]string{"shift", "control", "alt", "meta", "altgraph", "capslock", "dead", "process", "unidentified"}, g.Key) {
+		return
+	}
+	element, err := action.Focused(ctx, view)
+	if err != nil {
+		return
+	}
+	if f := r.field; element.Node != 0 && (f == nil || f.element.Document != element.Document || f.Node != element.Node) {
+		r.enter(ctx, tab, element, view.Sight(ctx, element))
+	} else if element.Node == 0 && g.Kind == input.Keystroke {
+		r.field = nil
+	}
+	shortcut := slices.ContainsFunc(g.Held, func(name string) bool { return name != "shift" }) && g.Text == ""
+	switch f, last := r.field, r.lastDraft(); {
+	case f != nil && f.Kind != "terminal" && edits(f, g, shortcut):
+	case g.Key == "tab" && (f == nil || f.Kind != "terminal"), g.Kind == input.Entry && g.Text == "":
+		// The next step names its own element.
+	case g.Text != "" && (g.Text != " " || element.Node == 0 || last.Op == flow.Keys) && r.last.tab == tab && last.Op == flow.Keys:
+		last.Value = new(*last.Value + g.Text)
+	case g.Text != "" && (g.Text != " " || element.Node == 0):
+		r.add(tab, flow.Draft{Step: flow.Step{Op: flow.Keys, Value: &g.Text}}, snapshot.Element{})
+	default:
+		r.readField(ctx)
+		keys := strings.Join(append(g.Held, strings.Replace(g.Key, " ", "space", 1)), "+")
+		d := flow.Draft{Step: flow.Step{Op: "press", Value: &keys}}
+		if r.field = nil; element.Node != 0 {
+			d.Sighted = view.Sight(ctx, element)
+		}
+		r.complete()
+		watch(ctx, view)
+		r.add(tab, d, snapshot.Element{})
+	}
+}
+
+// edits reports whether a key only changes a field's value or moves its caret, which the value that is read back covers.
+func edits(f *field, g input.Gesture, shortcut bool) bool {
+	switch {
+	case g.Kind == input.Entry || g.Text != "":
+		return true
+	case g.Key == "enter":
+		return f.Multiline && f.Kind != "select" && len(g.Held) == 0
+	case g.Key == "arrowdown" || g.Key == "arrowup":
+		return f.Kind != "text" || f.Multiline || f.element.Line.Role == "spinbutton"
+	case shortcut:
+		return !slices.Contains([]string{"s", "k", "p"}, g.Key)
+	}
+	return g.Key != "escape"
+}
+
+// readField records a change of the field's value, in place of the click that led into it.
+func (r *Recording) readField(ctx context.Context) {
+	f := r.field
+	if f == nil || f.Kind == "terminal" || r.press != nil {
+		return
+	}
+	now, err := f.element.Document.Engine().Field(ctx, f.Node)
+	if err != nil || !now.Connected || now.Value == f.Value {
+		return
+	}
+	f.Value = now.Value
+	s := flow.Step{Op: "set_value", Value: &now.Value}
+	if _, err := strconv.ParseBool(now.Value); f.Kind == "check" && err == nil {
+		s.Op = "toggle"
+	} else if f.Kind == "select" {
+		s.Op = "select"
+	}
+	last := r.lastDraft()
+	if !f.recorded && (r.last.element.Document != f.element.Document || r.last.element.Node != f.element.Node || last.Op != "click" && last.Op != "double_click") {
+		r.add(f.tab, flow.Draft{Sighted: f.seen}, f.element)
+		last = r.lastDraft()
+	}
+	last.Step, last.Private, f.recorded = s, now.Secret() && now.Value != "", true
+	if last.Sighted != nil {
+		last.Sighted.At = nil
+	}
+}

@@ -1,0 +1,192 @@
+// Package recording turns what the person does in the viewer into the steps of a flow.
+package recording
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+const (
+	// lookLimit limits how long reading the page can delay the person's input.
+	lookLimit = 3 * time.Second
+	// watched is how much of the page is read to see what a step changed.
+	watched = 9000
+)
+
+// Recording is one job as the person does it. Its lock is held across reads of the page, which
+// keeps the steps in order.
+type Recording struct {
+	redactor *redact.Redactor
+	stop     func()
+	count    atomic.Int64
+	// downloaded is the name of the latest download that is not yet assigned to a step.
+	downloaded atomic.Pointer[string]
+
+	mu     sync.Mutex
+	refs   *snapshot.Refs
+	views  map[*browser.Tab]*snapshot.Memory
+	drafts []flow.Draft
+	last   latest
+	press  *press
+	field  *field
+}
+
+// latest is where and when the last step was made.
+type latest struct {
+	tab  *browser.Tab
+	time time.Time
+	// element is its target, and toasts the tab's cursor before it.
+	element snapshot.Element
+	toasts  int
+}
+
+// Start begins a recording. The caller must call Finish.
+func Start(browsers *browser.Manager, redactor *redact.Redactor) *Recording {
+	r := &Recording{redactor: redactor, refs: snapshot.PrivateRefs(), views: map[*browser.Tab]*snapshot.Memory{}}
+	began := time.Now()
+	var known sync.Map
+	r.stop = browsers.Watch(func(event browser.Event) {
+		if d := event.Download; event.Kind == browser.DownloadChanged && d.Started.After(began) {
+			if _, seen := known.LoadOrStore(d.ID, true); !seen {
+				r.downloaded.Store(&d.Name)
+			}
+		}
+	})
+	return r
+}
+
+// Steps counts the steps so far.
+func (r *Recording) Steps() int { return int(r.count.Load()) }
+
+func (r *Recording) viewOf(tab *browser.Tab, p *page.Page) *snapshot.View {
+	if r.views[tab] == nil {
+		r.views[tab] = snapshot.NewMemory(r.refs)
+	}
+	return r.views[tab].View("", p, r.redactor)
+}
+
+func (r *Recording) lastDraft() *flow.Draft {
+	if len(r.drafts) == 0 {
+		return &flow.Draft{}
+	}
+	return &r.drafts[len(r.drafts)-1]
+}
+
+// add completes the step before, and starts a new one.
+func (r *Recording) add(tab *browser.Tab, d flow.Draft, element snapshot.Element) {
+	r.complete()
+	d.TabID, d.Before = tab.ID, r.redactor.Text(tab.Info().URL)
+	if tab.Opener != nil {
+		d.Opener = tab.Opener.ID
+	}
+	if d.Navigates() {
+		d.Before = ""
+	}
+	if element.Document != nil && d.Sighted == nil {
+		d.Unsaveable = flow.Nameless
+	}
+	_, toasts := tab.Lasting.Announcements(0)
+	r.drafts, r.last = append(r.drafts, d), latest{tab, time.Now(), element, toasts}
+	r.count.Store(int64(len(r.drafts)))
+}
+
+// dropLast removes a step that turned out to be the start of another.
+func (r *Recording) dropLast() {
+	r.drafts, r.last = r.drafts[:len(r.drafts)-1], latest{}
+}
+
+// complete records the last step's effects so far.
+func (r *Recording) complete() {
+	d, tab := r.lastDraft(), r.last.tab
+	if tab == nil {
+		return
+	}
+	d.After, d.Followed.Closed = r.redactor.Text(tab.Info().URL), tab.Err() != nil && d.Op != flow.Close
+	if p := tab.Attached(); p != nil {
+		d.Followed.Take(step.Standing(p, r.last.time))
+	}
+	if toasts, _ := tab.Lasting.Announcements(r.last.toasts); len(toasts) > 0 {
+		d.Followed.Announced, _, _ = strings.Cut(toasts[0], "\n")
+	}
+	if name := r.downloaded.Swap(nil); name != nil {
+		d.Followed.Download = *name
+	}
+}
+
+// Did adds a step that has no element, just before it is done: a navigation, a dialog's answer, or the closing of a tab.
+func (r *Recording) Did(tab *browser.Tab, s flow.Step) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if s.Op == flow.Close && !slices.ContainsFunc(r.drafts, func(d flow.Draft) bool { return d.TabID == tab.ID }) {
+		return
+	}
+	r.field = nil
+	r.add(tab, flow.Draft{Step: s, Private: r.redactor.Text(s.URL) != s.URL}, snapshot.Element{})
+}
+
+// Chose turns the press that asked for files into an upload.
+func (r *Recording) Chose(tab *browser.Tab, paths []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	switch d := r.lastDraft(); {
+	case r.last.tab != tab || d.Sighted == nil || d.Op != "click" && d.Op != "press":
+	case len(paths) == 0:
+		r.dropLast()
+	default:
+		d.Step = flow.Step{Op: "upload", Files: paths}
+	}
+}
+
+// Dropped notes files that were dropped on the page, which no step can replay.
+func (r *Recording) Dropped(tab *browser.Tab) {
+	r.Did(tab, flow.Step{Op: flow.Ask, Value: new("Drop the files on the page.")})
+}
+
+// Filled adds the use of a saved sign-in.
+func (r *Recording) Filled(ctx context.Context, tab *browser.Tab, d *page.Document, node page.Node, secret string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	view := r.viewOf(tab, d.Page())
+	if element, err := view.Describe(ctx, d, node); err == nil {
+		r.field = nil
+		r.add(tab, flow.Draft{Step: flow.Step{Op: "set_value", Secret: secret}, Sighted: view.Sight(ctx, element)}, element)
+	}
+}
+
+// Drafts returns the steps so far, the last with its effects as the page shows them now.
+func (r *Recording) Drafts(ctx context.Context) []flow.Draft {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.complete()
+	if tab := r.last.tab; tab != nil && tab.Attached() != nil {
+		ctx, cancel := context.WithTimeout(ctx, lookLimit)
+		defer cancel()
+		r.lastDraft().Followed.Appeared = appeared(ctx, r.viewOf(tab, tab.Attached()))
+	}
+	return slices.Clone(r.drafts)
+}
+
+// appeared is empty for a page that cannot be read, whose step is then checked by its address alone.
+func appeared(ctx context.Context, view *snapshot.View) string {
+	if comparison, err := view.Compare(ctx, true); err == nil && comparison.Appeared() != "" {
+		return comparison.Appeared()
+	} else if err != nil || !comparison.Replaced() {
+		return ""
+	}
+	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: watched})
+	return view.Headline()
+}
+
+// Finish stops following the browsers.
+func (r *Recording) Finish() { r.stop() }

@@ -1,0 +1,231 @@
+package tools
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/base/sheet"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/script"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+const (
+	// sampleRows are shown of what is saved; without a file, as many as fit.
+	sampleRows = 3
+	maxFields  = 100
+)
+
+type extractArgs struct {
+	Ref      string   `json:"ref"`
+	Selector string   `json:"selector" doc:"A table, a list or its items. Default: the page's main one"`
+	Fields   []string `json:"fields" doc:"\"name=selector\" or \"name=selector@attribute\", within each row"`
+	Next     string   `json:"next" is:"words" doc:"Name of the next-page or load-more control; \"2\" for numbered pages; or \"scroll\""`
+	MaxRows  int      `json:"maxRows"`
+	Path     string   `json:"path" doc:"New .csv or .json file"`
+	Common
+}
+
+var extractTool = define("browser_extract", acts,
+	"Get the rows of a table, grid or list of cards, through all its pages. Says whether that is all.", extract)
+
+// An @ within brackets or quotes belongs to the selector.
+var fieldForm = regexp.MustCompile(`(?s)^([^=]+)=(.*?)(?:@([\w:-]+))?$`)
+
+func (a extractArgs) parse() (asked step.Extraction, names []string, err error) {
+	asked = step.Extraction{Ref: snapshot.CleanRef(a.Ref), Selector: a.Selector, Next: strings.TrimSpace(a.Next), MaxRows: max(a.MaxRows, 0)}
+	if asked.Ref == action.PageRef {
+		asked.Ref = ""
+	}
+	if strings.EqualFold(asked.Next, step.Scroll) {
+		asked.Next = step.Scroll
+	}
+	switch {
+	case asked.Ref != "" && a.Selector != "":
+		return asked, nil, invalid("Give ref or selector, and not both.")
+	case a.Path != "" && !sheet.Knows(strings.TrimSpace(a.Path)):
+		return asked, nil, invalid("path must end in .csv or .json, and is %s.", show(a.Path))
+	case len(a.Fields) > maxFields:
+		return asked, nil, invalid("A row has at most %d fields.", maxFields)
+	}
+	for _, field := range a.Fields {
+		parts := fieldForm.FindStringSubmatch(strings.TrimSpace(field))
+		if parts == nil {
+			return asked, nil, invalid(`The field %s has no name. Write it as "price=.amount" or "link=a@href".`, show(field))
+		}
+		names = append(names, strings.TrimSpace(parts[1]))
+		asked.Fields = append(asked.Fields, script.RowField{Selector: strings.TrimSpace(parts[2]), Attribute: parts[3]})
+	}
+	return asked, names, nil
+}
+
+// collector receives an extraction's rows. It writes them to the file, and keeps the first ones for the reply.
+type collector struct {
+	*call
+	path    string
+	columns []string
+	file    *sheet.File
+	sample  []string
+	room    int
+	masked  int
+}
+
+func extract(c *call, args extractArgs) error {
+	asked, names, err := args.parse()
+	if err != nil {
+		return err
+	}
+	if err := c.beginActing(true); err != nil {
+		return err
+	}
+	if asked.Ref, err = c.aim(asked.Ref); err != nil {
+		return err
+	}
+	rows := &collector{call: c, path: args.Path, columns: names, room: c.reply.limit}
+	got, err := c.Extract(asked, rows.take)
+	if got.Pages == 0 {
+		return err
+	}
+	if c.Ctx.Err() == nil {
+		c.reply.say(c.header())
+	}
+	rows.report(got, asked)
+	if err == nil && c.replay != nil && !mayBeAll(got) {
+		return fault.New(fault.FlowStopped, "%s", howItEnded(got, asked))
+	}
+	return err
+}
+
+func (r *collector) take(progress *step.Extracted, rows [][]string) error {
+	if r.sample == nil {
+		if err := r.start(progress, rows); err != nil {
+			return err
+		}
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			if row[i] = r.Redactor.Cell(r.columns[min(i, len(r.columns)-1)], cell); row[i] != cell || cell == redact.Mask {
+				r.masked++
+			}
+		}
+		if r.room > 0 && (r.file == nil || len(r.sample) < sampleRows) {
+			r.sample = append(r.sample, listOf(row, r.file != nil))
+			r.room -= quote.Length(r.sample[len(r.sample)-1])
+		}
+	}
+	if r.file == nil {
+		return nil
+	}
+	if err := r.file.Add(rows); err != nil {
+		return fault.New(fault.NotAllowed, "%s could not be written (%v). Call again with another path.", r.file.Path, err)
+	}
+	return nil
+}
+
+// start names the columns, and makes the file unless it is the one that an earlier call left unfinished.
+func (r *collector) start(progress *step.Extracted, rows [][]string) error {
+	width := 1
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	if r.columns == nil {
+		for _, heading := range progress.Headings {
+			r.columns = append(r.columns, r.Redactor.Text(heading))
+		}
+	}
+	r.columns, r.sample = sheet.Columns(r.columns, width), []string{}
+	if r.path == "" {
+		return nil
+	}
+	if path, err := fileRules(r.call).ForReading(r.path); err == nil && progress.File != nil && progress.File.Path == path {
+		r.file = progress.File
+		return nil
+	}
+	path, err := save(r.call, r.path, nil)
+	if err == nil {
+		r.file = sheet.New(path, r.columns)
+		progress.File = r.file
+	}
+	return err
+}
+
+func listOf(cells []string, cut bool) string {
+	quoted := make([]string, len(cells))
+	for i, cell := range cells {
+		if cut {
+			cell = quote.Cut(cell, 80)
+		}
+		quoted[i] = quote.Text(cell)
+	}
+	return "[" + strings.Join(quoted, ",") + "]"
+}
+
+func (r *collector) report(got *step.Extracted, asked step.Extraction) {
+	count := fmt.Sprintf("%d rows", got.Rows)
+	if got.Pages > 1 && asked.Next != step.Scroll {
+		count += fmt.Sprintf(" from %d pages", got.Pages)
+	}
+	if got.Earlier > 0 {
+		count += fmt.Sprintf(", %d of them in this call", got.Rows-got.Earlier)
+	}
+	r.reply.say(count + ". " + howItEnded(got, asked))
+	if got.CellsUndrawn {
+		r.reply.say("The grid did not draw some of its columns or cells, and those are missing.")
+	}
+	if file := r.file; file != nil {
+		r.reply.sayf("Saved %d rows to %s", file.Rows, file.Path)
+		r.reply.say(maskedNote(r.masked))
+		if file.Escaped > 0 {
+			r.reply.sayf("%d cell(s) would have been formulas, and got a leading apostrophe.", file.Escaped)
+		}
+		if file.Fragile > 0 {
+			r.reply.sayf("%d cell(s) are numbers with a leading zero or over 15 digits. The file has them whole; a spreadsheet keeps them only if they are imported as text.", file.Fragile)
+		}
+	}
+	if r.sample == nil {
+		return
+	}
+	r.reply.say("columns: " + listOf(r.columns, true))
+	if left := got.Rows - got.Earlier - r.reply.listWithin(r.sample, ""); left > 0 && r.file == nil {
+		r.reply.sayf("… and %d more rows, which were not kept: start from the first page again, with path", left)
+	}
+}
+
+func howItEnded(got *step.Extracted, asked step.Extraction) string {
+	const goOn = "Call again with the same arguments to go on from here; the rows are added to the same file."
+	next := quote.Text(asked.Next)
+	if got.Total > got.Rows && got.Ended >= step.OnePage && got.Ended <= step.LastPage {
+		return fmt.Sprintf(`That is not all: the grid says that it has %d. Give next: "scroll", or the name of its next-page control.`, got.Total)
+	}
+	switch got.Ended {
+	case step.Interrupted:
+		return "That is not all. " + goOn
+	case step.OutOfTime:
+		return "That is not all: the call's time ran out. " + goOn
+	case step.AtMaxRows:
+		return "That may not be all: maxRows was reached."
+	case step.OnePage:
+		return "That is all on this page; give next to follow further ones."
+	case step.NoControl:
+		return fmt.Sprintf("That is all on this page, which has no control named %s. If there are more pages, check that name.", next)
+	case step.Unchanged:
+		return fmt.Sprintf("That may not be all: %s can still be clicked, but brought no other rows.", next)
+	case step.OtherColumns:
+		return fmt.Sprintf("That may not be all: %s led to a page with other columns or no rows. Take a snapshot of it.", next)
+	case step.Skipped:
+		return "That is not all: scrolling on passed rows that were never drawn. Look for pages or an export instead."
+	default:
+		return "That is all."
+	}
+}
+
+// mayBeAll is false where rows are known to be missing, which a replay must not ignore.
+func mayBeAll(got *step.Extracted) bool {
+	return !slices.Contains([]step.End{step.Interrupted, step.OutOfTime, step.OtherColumns, step.Skipped}, got.Ended)
+}

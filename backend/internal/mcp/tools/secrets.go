@@ -1,0 +1,79 @@
+package tools
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/script"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+// secretsTimeout limits the check of one frame, which may be hung.
+const secretsTimeout = 2 * time.Second
+
+type secretField struct {
+	script.FilledField
+	document *page.Document
+}
+
+// learnSecrets gives the redactor the current values of the page's secret fields, and returns those fields.
+func (d *Deps) learnSecrets(ctx context.Context, p *page.Page) []secretField {
+	secrets, _ := d.secretFields(ctx, p)
+	return secrets
+}
+
+// secretFields is learnSecrets, and says whether every frame answered.
+func (d *Deps) secretFields(ctx context.Context, p *page.Page) (secrets []secretField, complete bool) {
+	if state := p.State(); state.Blocked() != nil || state.PendingURL != "" {
+		return nil, false
+	}
+	ctx, cancel := context.WithTimeout(ctx, secretsTimeout)
+	defer cancel()
+	complete = snapshot.DiscoverAll(ctx, p) == nil
+	for _, document := range p.Documents() {
+		filled, err := document.Engine().FilledFields(ctx)
+		complete = complete && err == nil
+		for _, field := range filled {
+			if field.Secret() {
+				d.Redactor.RememberSeen(field.Value)
+				secrets = append(secrets, secretField{field, document})
+			}
+		}
+	}
+	return secrets, complete
+}
+
+// maskJSON applies the redactor, and also masks strings that are a secret too short to look for in running text.
+func (d *Deps) maskJSON(json string, secrets []secretField) string {
+	for _, secret := range secrets {
+		json = strings.ReplaceAll(json, quote.Text(secret.Value), quote.Text(redact.Mask))
+	}
+	return d.Redactor.Text(json)
+}
+
+// learnEnteredSecrets remembers what anyone enters in a secret field, since the page may be gone before an agent reads it.
+func (d *Deps) learnEnteredSecrets(event browser.Event) {
+	if event.Kind != browser.TabAttached {
+		return
+	}
+	p := event.Tab.Attached()
+	if p == nil {
+		return
+	}
+	p.Watch(func(event page.Event) {
+		if event.Kind == page.WorldMessage && event.World == page.Engine {
+			var message struct {
+				Entered script.FilledField `json:"entered"`
+			}
+			if cdp.Decode([]byte(event.Payload), &message) == nil && message.Entered.Secret() {
+				d.Redactor.Remember(message.Entered.Value)
+			}
+		}
+	})
+}

@@ -1,0 +1,17 @@
+package api
+
+import (
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/process/server"
+)
+
+// RunFlowOp replays a flow to its end, however long that takes. A command that goes away stops it.
+var RunFlowOp = server.Op[FlowRun, flow.Outcome]{Name: "run-flow", Access: server.Agents}
+
+// FlowRun asks for one replay, by an agent that ends with it.
+type FlowRun struct {
+	Agent   string      `json:"agent"`
+	WorkDir string      `json:"workDir"`
+	Name    string      `json:"name"`
+	Params  flow.Values `json:"params"`
+}

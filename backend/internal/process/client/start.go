@@ -1,0 +1,92 @@
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+
+	"pillion/backend/internal/base/settings"
+	"pillion/backend/internal/process/api"
+)
+
+// startOutput takes the standard error of a Pillion that was started on demand.
+const startOutput = "start.log"
+
+// awaitRelease returns once the process that owned the home has closed everything.
+func awaitRelease(ctx context.Context, home settings.Home) error {
+	release, err := api.ClaimHome(ctx, home)
+	release()
+	if errors.Is(err, api.ErrRunning) {
+		return nil // An agent has started the next one already.
+	}
+	return err
+}
+
+// Start runs this program in the background, unless Pillion is running, and waits until it answers.
+func (c Client) Start(ctx context.Context) error {
+	home := c.Home
+	if api.Answers(ctx, home) {
+		return nil
+	}
+	if err := home.Make(); err != nil {
+		return err
+	}
+	release, err := api.ClaimStart(ctx, home)
+	defer release()
+	if errors.Is(err, api.ErrRunning) || err == nil && api.Answers(ctx, home) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	mode := "serve"
+	if c.CanShowWindow() {
+		mode = "--hidden"
+	}
+	exited, err := spawn(home, mode)
+	if err != nil {
+		return err
+	}
+	return api.Retry(ctx, home, func() (bool, error) {
+		select {
+		case cause := <-exited:
+			if api.Answers(ctx, home) {
+				return true, nil
+			}
+			return false, startFailure(home, cause)
+		default:
+			return api.Answers(ctx, home), nil
+		}
+	})
+}
+
+func spawn(home settings.Home, mode string) (exited <-chan error, err error) {
+	program, err := settings.Program()
+	if err != nil {
+		return nil, err
+	}
+	output, err := os.OpenFile(home.Path(startOutput), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, home.WriteError(err)
+	}
+	defer output.Close()
+	command := exec.Command(program, append([]string{mode}, home.Flags()...)...)
+	command.Dir, command.Stderr = string(home), output
+	defer detach(command)()
+	if err := command.Start(); err != nil {
+		return nil, fmt.Errorf("cannot start Pillion: %w", err)
+	}
+	result := make(chan error, 1)
+	go func() { result <- command.Wait() }()
+	return result, nil
+}
+
+func startFailure(home settings.Home, exit error) error {
+	output, _ := os.ReadFile(home.Path(startOutput))
+	if said := strings.TrimSpace(string(output)); said != "" {
+		return fmt.Errorf("Pillion did not start: %.2000s", strings.TrimPrefix(said, "pillion: "))
+	}
+	return fmt.Errorf("Pillion did not start (%s). Check that the disk has room; to see the cause, run: pillion serve", fmt.Sprint(exit))
+}

@@ -1,0 +1,120 @@
+package daemon
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/base/policy"
+	"pillion/backend/internal/chrome/bridge"
+	"pillion/backend/internal/chrome/chromium"
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/mcp/tools"
+	"pillion/backend/internal/process/api"
+	"pillion/backend/internal/process/server"
+	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/viewer/live"
+	"pillion/backend/internal/viewer/upkeep"
+)
+
+// closeTimeout bounds the wait for a browser to flush its profile and exit.
+const closeTimeout = 10 * time.Second
+
+// engine is the parts that browse.
+type engine struct {
+	chromium *chromium.Source
+	browsers *browser.Manager
+	control  *control.Hub
+	bridge   *bridge.Hub
+	live     *live.Server
+	own      *upkeep.Browser
+	tools    *tools.Runner
+	sharing  *server.Sharing
+	presence *server.Presence
+}
+
+// openEngine builds the parts from the bottom up and gives each its routes.
+func (d *Daemon) openEngine() (err error) {
+	if d.sharing, err = server.OpenSharing(d.home, d.settings); err != nil {
+		return err
+	}
+	d.chromium = chromium.NewSource(d.home, d.settings)
+	// The profiles are given at once, so that their stored tabs are restored.
+	own, profiles := []driver.Source{d.chromium}, d.settings.Get().Profiles
+	for _, name := range profiles {
+		own = append(own, d.chromium.Profile(name))
+	}
+	if d.browsers, err = browser.NewManager(browser.Config{Home: d.home, Settings: d.settings, Redactor: d.redactor, Own: own}); err != nil {
+		return err
+	}
+	d.onClose(d.closeBrowsers)
+	d.onClose(d.followBrowsers(profiles))
+	if err := d.openBridge(); err != nil {
+		return err
+	}
+
+	if d.control, err = control.OpenHub(control.Config{
+		Home: d.home, Redactor: d.redactor, Browsers: d.browsers, Settings: d.settings, Grants: d.grants, URLs: d.urls,
+	}); err != nil {
+		return err
+	}
+	d.onClose(d.control.Close)
+	d.onClose(showControl(d.browsers, d.control))
+	d.presence = d.server.HandlePresence(d.control.Connect)
+
+	if d.tools, err = tools.New(tools.Deps{
+		Home: d.home, Settings: d.settings, Browsers: d.browsers, Hub: d.control, URLs: d.urls, Redactor: d.redactor, Timeline: d.timeline,
+		SignIns: d.signIns,
+	}); err != nil {
+		return err
+	}
+	d.onClose(d.tools.Close)
+
+	d.openLive()
+	d.onClose(d.sharing.Start(d.ViewerFiles(), d.live.Serve))
+	d.server.HandleTools(api.Catalog(), d.call)
+	return nil
+}
+
+func (d *Daemon) closeBrowsers() {
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	if err := d.browsers.Close(ctx); err != nil {
+		slog.Warn("the browsers did not close cleanly", "error", err)
+	}
+}
+
+// urls are the address rules under the current settings.
+func (d *Daemon) urls() policy.URLs {
+	current := d.settings.Get()
+	return policy.URLs{
+		AllowFile: current.AllowFileURLs, SearchURL: current.SearchURL,
+		OwnPorts: []int{d.server.Port()}, OwnHosts: d.sharing.Hosts(),
+	}
+}
+
+func (d *Daemon) call(ctx context.Context, call server.Call) *mcp.CallToolResult {
+	return d.tools.Call(ctx, tools.Caller{Agent: call.Agent, WorkDir: call.WorkDir, TurnID: call.TurnID}, call.Tool, call.Args)
+}
+
+func (d *Daemon) openLive() {
+	life, end := context.WithCancel(context.Background())
+	d.onClose(end)
+	d.own = &upkeep.Browser{Life: life, Home: d.home, Settings: d.settings, Chromium: d.chromium, Browsers: d.browsers, Control: d.control}
+	d.onClose(d.own.Follow())
+	d.live = live.New(live.Deps{
+		Version: api.Version, Home: d.home, Settings: d.settings, Grants: d.grants, Browsers: d.browsers, Control: d.control,
+		Timeline: d.timeline, Chromium: d.chromium, Bridge: d.bridge, Redactor: d.redactor, URLs: d.urls, Sharing: d.sharing, Own: d.own,
+		SignIns: d.signIns, Presence: d.presence, Commands: d.options.Commands,
+		Flows: d.tools.Flows(),
+		RunFlow: func(ctx context.Context, agent, name string, values flow.Values, progress func(int)) (flow.Outcome, error) {
+			return d.tools.RunFlow(ctx, tools.Caller{Agent: agent}, name, values, true, progress)
+		},
+	})
+	d.onClose(d.live.Close)
+	d.server.HandleViewer(d.ViewerFiles(), d.live.Serve)
+}

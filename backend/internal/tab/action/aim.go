@@ -1,0 +1,146 @@
+package action
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/script"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+const (
+	// coverTimeout lets a spinner or a closing dialog get out of the way.
+	coverTimeout = 700 * time.Millisecond
+	// scrollWays is how many scroll alignments the page script tries.
+	scrollWays = 3
+)
+
+// spot is where the pointer reaches an element.
+type spot struct {
+	// local is in the element's frame, and global in the tab's viewport.
+	local, global page.Point
+	// unguarded is set in a frame without scripts, which cannot report a press and cannot move its target either.
+	unguarded bool
+}
+
+// sighting is a script's Sighting, with the document that its cover is in.
+type sighting struct {
+	script.Sighting
+	document *page.Document
+}
+
+// aim scrolls an element into view and returns a spot where nothing covers it, in its own frame or any ancestor frame.
+func (a *Actor) aim(ctx context.Context, element snapshot.Element, mustBeEnabled bool) (spot, error) {
+	d := element.Document
+	for began, alignment := time.Now(), -1; ; {
+		own, err := d.Engine().Aim(ctx, element.Node, mustBeEnabled, alignment)
+		if err != nil {
+			return spot{}, err
+		}
+		seen := sighting{own, d}
+		found := spot{local: seen.Point, global: seen.Point}
+		above := seen.Problem == "" && d.Frame.Parent != nil
+		if above {
+			if found.global, seen, err = throughFrames(ctx, d, seen.Point); err != nil {
+				return spot{}, err
+			}
+		}
+		switch seen.Problem {
+		case "":
+			return found, nil
+		case "gone":
+			return spot{}, page.ErrNodeGone
+		case "disabled":
+			return spot{}, disabled(element)
+		}
+		if above {
+			alignment++
+		}
+		if time.Since(began) > coverTimeout && (!above || alignment > scrollWays) {
+			return spot{}, a.unreachable(ctx, element, seen)
+		}
+		if err := a.letPass(ctx, above); err != nil {
+			return spot{}, err
+		}
+	}
+}
+
+// checkInReach is aim for an op that uses the keyboard: the field must be in view, enabled and uncovered.
+func (a *Actor) checkInReach(ctx context.Context, element snapshot.Element, field page.Node) error {
+	state, err := StateOf(ctx, element)
+	if err == nil && state.Disabled {
+		err = disabled(element)
+	}
+	if err == nil {
+		element.Node, err = element.Document.Engine().FaceOf(ctx, field)
+	}
+	if err == nil {
+		_, err = a.aim(ctx, element, true)
+	}
+	return err
+}
+
+// letPass waits for a scroll to reach another process, or for the page to change.
+func (a *Actor) letPass(ctx context.Context, scrolling bool) error {
+	if !scrolling {
+		return NextChange(ctx, a.page)
+	}
+	main, err := a.page.Main(ctx)
+	if err != nil {
+		return err
+	}
+	return main.Engine().Frame(ctx)
+}
+
+// throughFrames maps a point of a frame to the viewport, and checks it in each document on the way.
+func throughFrames(ctx context.Context, d *page.Document, local page.Point) (page.Point, sighting, error) {
+	place, err := d.Frame.ToViewport(ctx)
+	if errors.Is(err, page.ErrNodeGone) {
+		return page.Point{}, sighting{Sighting: script.Sighting{Problem: "hidden"}}, nil
+	}
+	global := place.Apply(local)
+	for frame := d.Frame; frame.Parent != nil && err == nil; frame = frame.Parent {
+		var owner page.Node
+		var seen sighting
+		if seen.document, owner, err = frame.Owner(ctx); err != nil {
+			break
+		}
+		if place, err = frame.Parent.ToViewport(ctx); err != nil {
+			break
+		}
+		if seen.Sighting, err = seen.document.Engine().FrameCover(ctx, owner, place.Undo(global)); seen.Problem != "" {
+			return global, seen, err
+		}
+	}
+	return global, sighting{}, err
+}
+
+func disabled(element snapshot.Element) error {
+	return fault.Advised(fault.TargetDisabled, fault.AwaitEnabled, "%s is disabled, so nothing was done.", element)
+}
+
+func (a *Actor) unreachable(ctx context.Context, element snapshot.Element, seen sighting) error {
+	switch {
+	case seen.Problem == "hidden":
+		return fault.New(fault.TargetNotFound, "%s is hidden, so nothing was done. Reveal it first, or take a snapshot.", element)
+	case len(seen.Cover) == 0:
+		return fault.New(fault.TargetNotFound, "%s lies outside the view and does not scroll into it, so nothing was done. Open what holds it first.", element)
+	}
+	cover, err := a.View.Describe(ctx, seen.document, seen.Cover[len(seen.Cover)-1])
+	if err != nil {
+		return err
+	}
+	controls, err := a.View.Controls(ctx, cover)
+	if err != nil {
+		return err
+	}
+	advice := "Close it or wait for it to go, then try again."
+	if len(controls) > 0 {
+		advice = "Deal with it first; it holds:\n" + strings.Join(controls, "\n")
+	}
+	return fault.New(fault.TargetCovered, "%s is covered by %s, so nothing was done. %s", element, cover, advice)
+}

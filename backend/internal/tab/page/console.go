@@ -1,0 +1,161 @@
+package page
+
+import (
+	"regexp"
+	"strings"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	cdplog "github.com/chromedp/cdproto/log"
+
+	"pillion/backend/internal/base/history"
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/formats/stack"
+	"pillion/backend/internal/tab/traffic"
+)
+
+const (
+	maxConsoleText = 4000
+	maxProblemText = 300
+	maxURL         = 2000
+	// uncaughtPrefix starts the console messages that frontend/page/errors writes.
+	uncaughtPrefix = "Uncaught "
+)
+
+// ConsoleEntry is one console message or uncaught error.
+type ConsoleEntry struct {
+	Number int
+	// Level is log, debug, info, warning or error.
+	Level string
+	Text  string
+	URL   string
+	Line  int64
+	// Stack is where the error was thrown, or else where the message was written. It may be empty.
+	Stack []stack.Frame
+	// Worker is set for a worker's message.
+	Worker bool
+	Visit  history.Visit
+
+	// thrown is set when Stack is an error's own.
+	thrown bool
+	flat   logged
+}
+
+type consoleMessage struct {
+	Message struct {
+		Level  string `json:"level"`
+		Text   string `json:"text"`
+		URL    string `json:"url"`
+		Line   int64  `json:"line"`
+		Column int    `json:"column"`
+	} `json:"message"`
+}
+
+// The Console domain is deprecated and so not generated, but unlike Runtime no site can detect it.
+var (
+	consoleEnable       = cdp.Command[cdp.Empty, cdp.Empty]{Method: "Console.enable"}
+	consoleMessageAdded = cdp.Event[consoleMessage]{Method: "Console.messageAdded"}
+)
+
+// flatError matches an Error that was logged, of which the Console domain gives no stack.
+var flatError = regexp.MustCompile(`(Error|Exception): `)
+
+func (m consoleMessage) entry() ConsoleEntry {
+	entry := ConsoleEntry{Level: m.Message.Level, Text: m.Message.Text, URL: m.Message.URL, Line: m.Message.Line}
+	if entry.URL != "" {
+		entry.Stack = []stack.Frame{{URL: quote.Cut(entry.URL, maxURL), Line: int(entry.Line), Column: m.Message.Column}}
+	}
+	entry.takeStack(entry.Text)
+	return entry
+}
+
+// takeStack sets an error entry's Stack from the trace at the end of text, and strips that trace from its Text.
+func (e *ConsoleEntry) takeStack(text string) {
+	if e.Level != "error" {
+		return
+	}
+	message, frames := stack.Split(text)
+	if text == e.Text {
+		e.Text = message
+	}
+	if frames != nil {
+		e.Stack, e.thrown = frames, true
+	}
+}
+
+// enter starts the visit that later console entries and requests belong to.
+func (p *Page) enter(frame *proto.Frame) {
+	if frame.ParentID != "" {
+		return
+	}
+	address := addressOf(frame)
+	if p.lasting.Private.Load() {
+		address = address[:strings.IndexAny(address+"?", "?#")]
+	}
+	p.Requests().Enter(history.Visit{Loader: string(frame.LoaderID), URL: quote.Cut(address, maxURL)})
+}
+
+func (p *Page) recordConsole(s *cdp.Session) {
+	cdp.On(s, consoleMessageAdded, func(e consoleMessage) {
+		count := p.countConsoleCall(s)
+		if timer, ok := parseTimer(e.Message.Text); ok {
+			p.onTimer(s, timer)
+			return
+		}
+		entry := e.entry()
+		if strings.Contains(entry.Text, flatObject) || entry.Level == "error" && !entry.thrown && flatError.MatchString(entry.Text) {
+			entry.flat = logged{s, count}
+		}
+		p.log(s, entry)
+	})
+	cdp.On(s, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
+		if e.Entry.Level == cdplog.EntryLevelVerbose || traffic.IsFavicon(e.Entry.URL) {
+			return
+		}
+		entry := ConsoleEntry{
+			Level: string(e.Entry.Level), Text: e.Entry.Text, URL: e.Entry.URL, Line: e.Entry.LineNumber,
+			Stack: stack.OfTrace(e.Entry.StackTrace), Worker: e.Entry.Source == cdplog.EntrySourceWorker,
+		}
+		if entry.Worker {
+			entry.Line++
+		}
+		entry.takeStack(entry.Text)
+		p.log(s, entry)
+	})
+	cdp.Send(s, consoleEnable, cdp.Empty{})
+	cdp.Then(s, cdplog.Enable, cdp.Empty{}, func(cdp.Empty) { p.endReplay(s) })
+	// Only a listener in the page's own world receives its uncaught errors.
+	preload(s, "errors", "", "()")
+}
+
+func (p *Page) countConsoleCall(s *cdp.Session) int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	state := p.sessions[s]
+	if state == nil {
+		return 0
+	}
+	state.consoleCalls++
+	return state.consoleCalls
+}
+
+func (p *Page) log(s *cdp.Session, entry ConsoleEntry) {
+	entry.Text, entry.URL = quote.Cut(entry.Text, maxConsoleText), quote.Cut(entry.URL, maxURL)
+	if p.isReplay(s, entry) {
+		return
+	}
+	// Count private entries too, so that a later replay does not record them.
+	p.lasting.hear(entry)
+	if p.onAsked(entry.Text) || p.onWish(s, entry.Text) || p.lasting.Private.Load() || p.lasting.echoesWorker(entry) {
+		return
+	}
+	entry.Visit = p.Requests().Visit()
+	p.lasting.addConsole(entry)
+	if thrown, ok := strings.CutPrefix(entry.Text, uncaughtPrefix); ok && entry.Level == "error" {
+		problem := "Uncaught error: " + quote.Text(quote.Cut(thrown, maxProblemText))
+		if entry.thrown {
+			problem += " (the console has its stack)"
+		}
+		p.lasting.addProblem(problem)
+	}
+}

@@ -1,0 +1,92 @@
+package page
+
+import (
+	"context"
+	"time"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/traffic"
+)
+
+const (
+	gateAgainAfter = 250 * time.Millisecond
+	// shutTimeout is how long a busy opener may keep an unwanted pop-up open.
+	shutTimeout = 10 * time.Second
+)
+
+// intercept pauses a session's requests for the tab's rules, and handles HTTP sign-in, which in the person's browser
+// is left to its own prompt. It returns a function that waits until interception is on.
+func (p *Page) intercept(s *cdp.Session) (await func(context.Context) error) {
+	params := p.chain().Listen(s)
+	cdp.On(s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { p.onAuthRequired(s, e) })
+	enabled := need(p, s, fetch.Enable, params)
+	return func(ctx context.Context) error { return awaitGate(ctx, s, params, enabled) }
+}
+
+// chain has the gate first, so that no other rule can answer for an address that it forbids.
+func (p *Page) chain() traffic.Chain {
+	return traffic.Chain{
+		{Type: network.ResourceTypeDocument, Judge: p.gate},
+		{Type: network.ResourceTypeDocument, Judge: p.confirmRepost},
+		{Type: network.ResourceTypeDocument, Judge: p.grantAhead},
+		{Patterns: p.lasting.mockPatterns, Judge: p.mock},
+		{Type: network.ResourceTypeDocument, Answered: true, Judge: p.declineAppRedirect},
+		{Type: network.ResourceTypeDocument, Answered: true, Judge: p.keepPDF},
+	}
+}
+
+func (p *Page) gate(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
+	main := p.isMain(s, paused.FrameID)
+	refusal := p.config.Gate(p.life, paused.Request.URL, main)
+	if refusal == nil {
+		return false
+	}
+	if main {
+		p.update(func(*State) { p.nav.refusal = refusal })
+	}
+	traffic.Abort(s, paused)
+	return true
+}
+
+// awaitGate returns once the gate is up. After a refusal it retries by itself, because a paused pop-up also blocks its
+// opener, and so the call that would run Mend.
+func awaitGate(ctx context.Context, s *cdp.Session, params fetch.EnableParams, gated cdp.Reply[cdp.Empty]) error {
+	_, err := gated.Wait(ctx)
+	for IsRefusal(err) {
+		time.Sleep(gateAgainAfter)
+		err = cdp.Do(ctx, s, fetch.Enable, params)
+	}
+	return err
+}
+
+// Shut lets an unwanted pop-up run but load nothing. If closed while paused, it would block its opener for ever.
+func Shut(ctx context.Context, s *cdp.Session) {
+	params := traffic.Chain{{Type: network.ResourceTypeDocument, Judge: func(s *cdp.Session, paused fetch.EventRequestPaused) bool {
+		traffic.Abort(s, paused)
+		return true
+	}}}.Listen(s)
+	if awaitGate(ctx, s, params, cdp.Send(s, fetch.Enable, params)) != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, shutTimeout)
+	defer cancel()
+	if cdp.Do(ctx, s, runtime.RunIfWaitingForDebugger, cdp.Empty{}) == nil {
+		// By the time its process answers, it has begun the navigation that is to be stopped.
+		_, _ = cdp.Call(ctx, s, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	}
+	DropHeld(s)
+}
+
+// DropHeld cancels paused requests. Call it before closing a tab, or one can slip out as the gate closes with the tab.
+func DropHeld(s *cdp.Session) { cdp.Send(s, cdppage.StopLoading, cdp.Empty{}) }
+
+func (p *Page) isMain(s *cdp.Session, frame cdp.FrameID) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return s == p.session && (p.main == nil || p.main.ID == frame)
+}

@@ -1,0 +1,298 @@
+// Package page models one attached tab: its frames and documents, navigation,
+// prompts, viewport and console.
+package page
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	cdppage "github.com/chromedp/cdproto/page"
+
+	"pillion/backend/internal/base/fanout"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/tab/traffic"
+)
+
+// Config is what a Page needs from the browser that it belongs to.
+type Config struct {
+	Kind   driver.Kind
+	Traits driver.Traits
+	// Context is the set of cookies, storage and permissions that the tab is in.
+	Context driver.ContextID
+	// Prepare is the driver's set-up for each new session.
+	Prepare func(session *cdp.Session, languages string)
+	// Gate is asked before each document request, redirects included, and may block.
+	Gate func(ctx context.Context, url string, mainFrame bool) error
+	// Lasting is the tab's own, and the same for each of its sessions.
+	Lasting *Lasting
+	// Viewport is the size to start with.
+	Viewport Viewport
+	// URL and Title are what the browser last reported.
+	URL, Title string
+}
+
+// State is what a tab shows at one moment.
+type State struct {
+	URL   string
+	Title string
+	// PendingURL is set from the start of a navigation until it commits or ends.
+	PendingURL string
+	// Loading is what a browser's spinner shows.
+	Loading bool
+	// Parsed is set once the document's DOMContentLoaded has fired, Loaded once its load has.
+	Parsed, Loaded bool
+	// Status is the document's HTTP status, or 0.
+	Status int
+	// LoadError is Chromium's name for why the error page is shown, such as net::ERR_CERT_AUTHORITY_INVALID.
+	LoadError    string
+	CanGoBack    bool
+	CanGoForward bool
+	Crashed      bool
+	// Unready is why the tab's set-up is incomplete. Mend clears it.
+	Unready error
+
+	Dialog  *Dialog
+	Chooser *Chooser
+	Auth    *Auth
+	Asked   *Asked
+}
+
+// EventKind says which fields of an Event are set.
+type EventKind int
+
+// The kinds of event.
+const (
+	// StateChanged carries nothing; read State.
+	StateChanged EventKind = iota
+	// DocumentCreated carries the Document, in any frame.
+	DocumentCreated
+	// WorldMessage carries the Document, World and Payload of a script's send().
+	WorldMessage
+	// NavigationRequested says that a frame asked to navigate; Payload is the URL.
+	NavigationRequested
+	// WindowRequested says that the page asked for a new tab; Payload is the URL.
+	WindowRequested
+	// RequestStarted and RequestEnded carry the Request.
+	RequestStarted
+	RequestEnded
+	// SocketSent and SocketReceived report WebSocket messages.
+	SocketSent
+	SocketReceived
+	// TimerSet carries the Timer, while timers are watched.
+	TimerSet
+)
+
+// Event is something that happened in a page.
+type Event struct {
+	Kind     EventKind
+	Document *Document
+	World    string
+	Payload  string
+	Request  traffic.Request
+	Timer    Timer
+}
+
+// Page is one attached tab. It lasts as long as its session.
+type Page struct {
+	session *cdp.Session
+	config  Config
+	lasting *Lasting
+	life    context.Context
+	events  fanout.List[Event]
+	changed fanout.Signal
+	inUse   sync.RWMutex
+	// reloading is set from Reload until its navigation starts.
+	reloading atomic.Bool
+	attendant atomic.Pointer[func(Wish) bool]
+
+	mu            sync.Mutex
+	state         State
+	main          *Frame
+	frames        map[cdp.FrameID]*Frame
+	sessions      map[*cdp.Session]*sessionState
+	nav           navigation
+	began         Outcome
+	screen        screen
+	cast          screencast
+	timers        timerWatch
+	requestRhythm rhythm
+	// replayed counts this document's console messages that an earlier session already received.
+	replayed map[uint64]int
+	tools    []Tool
+	trace    *trace
+	video    *video
+	// granted is set once this session has given a site a permission.
+	granted bool
+	// profiled is set while an agent runs the profiler itself.
+	profiled bool
+	// intercepts counts the reasons to keep the native file dialog from opening.
+	intercepts int
+	// redo resends the set-up commands that the browser refused.
+	redo []func()
+}
+
+// New sets a tab's session up and lets it run. It does not wait, so an event handler may call it.
+func New(session *cdp.Session, config Config) *Page {
+	life, end := context.WithCancelCause(context.Background())
+	p := &Page{
+		session:  session,
+		config:   config,
+		life:     life,
+		state:    State{URL: config.URL, Title: config.Title},
+		frames:   map[cdp.FrameID]*Frame{},
+		sessions: map[*cdp.Session]*sessionState{},
+		lasting:  config.Lasting,
+		screen:   screen{viewer: config.Viewport},
+	}
+	if !config.Traits.Windowed {
+		p.intercepts = 1
+	}
+	session.Go(func() {
+		<-session.Done()
+		end(session.Err())
+		p.Requests().AbandonSession(session)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.dropFrameLocked(p.main)
+	})
+
+	cdp.On(session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { p.onCrashed() })
+	p.lasting.mu.Lock()
+	p.lasting.onPrivate = p.onPrivate
+	p.lasting.mu.Unlock()
+	p.watchNavigation()
+	p.watchDialogs()
+	cdp.Send(session, inspector.Enable, cdp.Empty{})
+	// An activated prerender would replace the target that this session is attached to.
+	cdp.Send(session, cdppage.SetPrerenderingAllowed, cdppage.SetPrerenderingAllowedParams{IsAllowed: false})
+	cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	p.expectReplay()
+	p.adopt(session)
+	return p
+}
+
+// Session is the tab's own session, which takes input and screenshots.
+func (p *Page) Session() *cdp.Session { return p.session }
+
+// Lasting is what outlives this page's session.
+func (p *Page) Lasting() *Lasting { return p.lasting }
+
+// Kind says whose browser the tab is in.
+func (p *Page) Kind() driver.Kind { return p.config.Kind }
+
+// Traits describes the browser that the tab is in.
+func (p *Page) Traits() driver.Traits { return p.config.Traits }
+
+// Watch calls watch for each event, on the protocol reader: it must not wait for the browser.
+func (p *Page) Watch(watch func(Event)) (stop func()) { return p.events.Add(watch) }
+
+// State returns what the tab shows now.
+func (p *Page) State() State {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.state
+}
+
+// SetTitle records the document's title.
+func (p *Page) SetTitle(title string) {
+	p.update(func(s *State) { s.Title = quote.Cut(title, maxPromptText) })
+}
+
+// update changes the page under its lock and tells watchers if the state differs.
+func (p *Page) update(change func(*State)) {
+	differs := func() bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		before := p.state
+		change(&p.state)
+		return p.state != before
+	}()
+	p.changed.Raise()
+	if differs {
+		p.events.Emit(Event{Kind: StateChanged})
+	}
+}
+
+// Await returns once met is true of the state.
+func (p *Page) Await(ctx context.Context, met func(State) bool) (State, error) {
+	for {
+		changed := p.changed.Next()
+		state := p.State()
+		if met(state) {
+			return state, nil
+		}
+		select {
+		case <-changed:
+		case <-p.session.Done():
+			return state, p.session.Err()
+		case <-ctx.Done():
+			return state, context.Cause(ctx)
+		}
+	}
+}
+
+// Blocked returns the reason why the page cannot answer now, or nil.
+func (s State) Blocked() error {
+	switch {
+	case s.Crashed:
+		return fault.Advised(fault.PageCrashed, fault.ReloadTab, "The tab's renderer crashed.")
+	case s.Dialog != nil:
+		return fault.Advised(fault.DialogOpen, fault.AnswerDialog, "%s.", s.Dialog)
+	case s.Auth != nil:
+		return fault.Advised(fault.DialogOpen, fault.AskForSignIn, "%s.", s.Auth)
+	}
+	return s.Unready
+}
+
+// Guard returns a context that ends, with the reason as its cause, as soon as the
+// page cannot answer. Calls made under it therefore never hang on a dialog.
+func (p *Page) Guard(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(parent)
+	check := func(event Event) {
+		if event.Kind != StateChanged {
+			return
+		}
+		if err := p.State().Blocked(); err != nil {
+			cancel(err)
+		}
+	}
+	stopWatching := p.Watch(check)
+	stopFollowing := context.AfterFunc(p.life, func() { cancel(context.Cause(p.life)) })
+	check(Event{Kind: StateChanged})
+	return ctx, func() {
+		stopWatching()
+		stopFollowing()
+		cancel(nil)
+	}
+}
+
+func (p *Page) onPrivate(private bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if private {
+		p.dropTraceLocked(errTraceTakenOver)
+	}
+	p.syncVideoLocked()
+}
+
+func (p *Page) onCrashed() {
+	p.update(func(s *State) {
+		*s = State{URL: s.URL, Title: s.Title, CanGoBack: s.CanGoBack, CanGoForward: s.CanGoForward, Crashed: true, Unready: s.Unready}
+		if p.main != nil {
+			p.endDocumentLocked(p.main)
+		}
+	})
+}
+
+// IsRefusal reports whether the browser answered a command with an error of its own.
+func IsRefusal(err error) bool {
+	_, refused := errors.AsType[*cdp.Error](err)
+	return refused
+}

@@ -1,0 +1,72 @@
+package page
+
+import (
+	"fmt"
+
+	"github.com/chromedp/cdproto/network"
+
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/traffic"
+)
+
+// Requests is the tab's network history.
+func (p *Page) Requests() *traffic.Log { return &p.lasting.requests }
+
+// recordRequests feeds the history, and takes from it what navigations and actions need.
+func (p *Page) recordRequests(s *cdp.Session) {
+	recorder := traffic.Recorder{
+		Log: p.Requests(), Private: p.lasting.Private.Load, Recurs: p.requestRecurs,
+		Started:   func(request traffic.Request) { p.events.Emit(Event{Kind: RequestStarted, Request: request}) },
+		Ended:     func(request traffic.Request) { p.events.Emit(Event{Kind: RequestEnded, Request: request}) },
+		WentWrong: p.reportFailure, Answered: p.onAnswered, Failed: p.onFailed,
+		Messaged: func(sent bool) {
+			p.events.Emit(Event{Kind: map[bool]EventKind{true: SocketSent, false: SocketReceived}[sent]})
+		},
+	}
+	need(p, s, network.Enable, recorder.Listen(s))
+}
+
+func (p *Page) requestRecurs(origin string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.requestRhythm.beat(origin, p.timers.acting > 0)
+}
+
+func (p *Page) reportFailure(request traffic.Request) {
+	// The reply to a navigation already reports the main document's status.
+	if !traffic.IsFavicon(request.URL) && (request.Type != network.ResourceTypeDocument || !p.isMainLoader(request.Loader)) {
+		problem := fmt.Sprintf("Request failed: %s %s %s", request.Method, quote.Cut(request.URL, maxProblemText), request.Result())
+		if request.From == traffic.FromMock {
+			problem += " (mock)"
+		}
+		p.lasting.addProblem(problem)
+	}
+}
+
+func (p *Page) isMainLoader(loader string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return loader == p.nav.loader || p.main != nil && p.main.document != nil && p.main.document.Loader == loader
+}
+
+func (p *Page) onAnswered(id string, status int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if id == p.nav.loader {
+		p.nav.status = status
+	}
+}
+
+func (p *Page) onFailed(id, failure string) {
+	p.update(func(state *State) {
+		if id != p.nav.loader {
+			return
+		}
+		p.nav.failure = failure
+		// Every other failure goes on to commit an error page.
+		if failure == traffic.Aborted {
+			p.abandonLocked(state)
+		}
+	})
+}

@@ -1,0 +1,134 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/page"
+)
+
+// placed is a match with its surroundings.
+type placed struct {
+	Match
+	around flow.Surroundings
+	frames []flow.Frame
+	// own is set on the element that was asked about.
+	own bool
+}
+
+// Locate finds the one element that a flow's filled-in target refers to. It never guesses between several.
+func (v *View) Locate(ctx context.Context, target flow.Target) (Element, error) {
+	named, err := v.namesakes(ctx, target, Element{})
+	if err != nil {
+		return Element{}, err
+	}
+	fits := target.Fitter()
+	found := slices.DeleteFunc(slices.Clone(named), func(p placed) bool { return !target.InFrames(p.frames) || !fits(p.around) })
+	switch wanted := max(target.Of, 1); {
+	case len(found) == 0 && len(named) > 0:
+		return Element{}, fault.New(fault.TargetNotFound, "The page has %d of that name, but none in that place.", len(named))
+	case len(found) == 0:
+		return Element{}, fault.New(fault.TargetNotFound, "The page shows no such element.")
+	case len(found) != wanted:
+		return Element{}, fault.New(fault.TargetAmbiguous, "%d elements fit where the recording had %d, so none was chosen.", len(found), wanted)
+	}
+	element, err := v.Describe(ctx, found[target.Index].Document, found[target.Index].Node)
+	if err == nil {
+		v.memory.byRef[element.Ref].twin = true // If it is re-rendered, it must be located again.
+	}
+	return element, err
+}
+
+// namesakes returns the visible elements that have a target's role and name, anywhere on the page.
+func (v *View) namesakes(ctx context.Context, target flow.Target, self Element) ([]placed, error) {
+	isName := flow.Matcher(target.Name)
+	for _, wanted := range descriptionsOf(target) {
+		matches, err := v.Find(ctx, wanted)
+		if err != nil {
+			return nil, err
+		}
+		named, err := surround(ctx, slices.DeleteFunc(matches, func(m Match) bool { return !m.Visible }), self)
+		if err != nil {
+			return nil, err
+		}
+		if named = slices.DeleteFunc(named, func(p placed) bool {
+			name := quote.Squeeze(p.name)
+			return target.Exact() && !isName(name) && !isName(p.around.Uncounted(name)) && (target.Name == "" || compare(name, flow.Plain(target.Name)) <= asWords)
+		}); len(named) > 0 {
+			return named, nil
+		}
+	}
+	return nil, nil
+}
+
+// descriptionsOf lists the searches that may find a target, in the order to try them.
+func descriptionsOf(target flow.Target) []Description {
+	longest := func(template string) string {
+		return slices.MaxFunc(append(flow.Pieces(template), ""), func(a, b string) int { return len(a) - len(b) })
+	}
+	wanted := Description{
+		Role: target.Role, Name: longest(target.Name), Label: longest(target.Label), Text: longest(target.Text), Placeholder: longest(target.Placeholder),
+		TestID: flow.Plain(target.TestID), Selector: flow.Plain(target.Selector), Near: longest(target.Row),
+	}
+	byText := Description{Text: wanted.Name, Near: wanted.Near}
+	switch {
+	case !target.Exact() || wanted.Name == "":
+	case among(target.Role, "text paragraph"):
+		return []Description{byText}
+	case treatments[target.Role] == wrapper || treatments[target.Role] == transparent:
+		return []Description{wanted, byText}
+	}
+	return []Description{wanted}
+}
+
+func surround(ctx context.Context, matches []Match, self Element) (all []placed, err error) {
+	for len(matches) > 0 {
+		d := matches[0].Document
+		var nodes []page.Node
+		for _, match := range matches {
+			if match.Document != d {
+				break
+			}
+			nodes = append(nodes, match.Node)
+		}
+		var own page.Node
+		if self.Document == d {
+			own = self.Node
+		}
+		found, err := d.Engine().Surroundings(ctx, own, nodes...)
+		if err != nil {
+			return nil, err
+		}
+		frames, sections, err := framesAround(ctx, d)
+		if err != nil {
+			return nil, err
+		}
+		for i, around := range found.Around {
+			around.Sections = append(around.Sections, sections...)
+			all = append(all, placed{matches[i], around, frames, i == found.Own})
+		}
+		matches = matches[len(nodes):]
+	}
+	return all, nil
+}
+
+// framesAround returns a document's frames, outermost first, and the headings that they are under.
+func framesAround(ctx context.Context, d *page.Document) (frames []flow.Frame, sections []string, err error) {
+	for d.Frame.Parent != nil {
+		outer, owner, err := d.Frame.Owner(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		found, err := outer.Engine().Surroundings(ctx, 0, owner)
+		if err != nil || len(found.Around) == 0 {
+			return nil, nil, cmp.Or(err, page.ErrNodeGone)
+		}
+		frames = slices.Insert(frames, 0, flow.Frame{Title: found.Around[0].Title, URL: d.URL})
+		sections, d = append(sections, found.Around[0].Sections...), outer
+	}
+	return frames, sections, nil
+}

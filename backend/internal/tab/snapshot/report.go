@@ -1,0 +1,159 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pillion/backend/internal/base/quote"
+)
+
+const (
+	maxRemovals = 12
+	// maxRestless is the most lines shown of those that changed independently of the action.
+	maxRestless = 4
+	// A diff that replaces most of at least this many lines is harder to read than a snapshot.
+	largeChange = 40
+)
+
+// Changed reports whether anything differs, other than the focus and what changes by itself.
+func (c *Comparison) Changed() bool {
+	return c.now == nil || slices.ContainsFunc(c.edits, func(e edit) bool { return !e.focusOnly() })
+}
+
+// Told omits an element from the diff if only its value changed and same reports that the reply already has that value.
+func (c *Comparison) Told(ref string, same func(value string) bool) {
+	for _, e := range c.edits {
+		if known := c.view.memory.byKey[e.line.key]; known != nil && known.ref == ref && e.valueOnly() && same(e.line.Value) {
+			c.told[e.line.key] = true
+		}
+	}
+}
+
+// news returns the edits, except those already in the reply and a loss of focus to another line.
+func (c *Comparison) news() []edit {
+	focusTaken := slices.ContainsFunc(c.edits, func(e edit) bool { return !e.focusOnly() || e.line.Has(stateFocused) })
+	return slices.DeleteFunc(slices.Clone(c.edits), func(e edit) bool {
+		return c.told[e.line.key] || focusTaken && e.focusOnly() && !e.line.Has(stateFocused)
+	})
+}
+
+// warnings keeps the edits that a brief reply still shows.
+func (c *Comparison) warnings() []edit {
+	warning := keysOf(warningsIn(c.now.all()))
+	return slices.DeleteFunc(c.news(), func(e edit) bool {
+		_, warns := warning[e.line.key]
+		return !warns || e.focusOnly()
+	})
+}
+
+// Report returns the diff, or a snapshot when that is clearer, and records it as seen. With focus, a move of the
+// keyboard focus alone counts as a change.
+func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string, error) {
+	v := c.view
+	if c.now == nil || !v.Brief && c.tooLarge(budget) {
+		return v.Snapshot(ctx, Options{Budget: budget, Collapse: true})
+	}
+	v.memory.beginRead()
+	for old, equal := range c.rebound {
+		if e := v.memory.byKey[old]; e != nil {
+			v.memory.rebind(e, equal)
+		}
+	}
+	var rows []string
+	switch {
+	case !c.Changed() && (!focus || len(c.edits) == 0):
+		rows = []string{"No change seen."}
+	case v.Brief:
+		rows, c.now.unseen = c.write(c.warnings()), true
+	default:
+		rows = c.write(c.news())
+	}
+	if len(c.restless) > 0 && !v.Brief {
+		shown := c.restless[max(0, len(c.restless)-maxRestless):]
+		rows = append(rows, "… the page also changed by itself:")
+		rows = append(rows, c.write(shown)...)
+		if more := len(c.restless) - len(shown); more > 0 {
+			rows = append(rows, fmt.Sprintf("… and %d more such lines: take a snapshot to see them", more))
+		}
+	}
+	if c.overflow && !v.Brief {
+		rows = append(rows, "… more may have changed elsewhere on the page: use query or a snapshot")
+	}
+	v.window = c.now
+	v.landmarks.forgetChanged(c.now)
+	v.markTwins(c.now.lines)
+	return strings.Join(rows, "\n"), nil
+}
+
+func (c *Comparison) tooLarge(budget int) bool {
+	fresh, removals := 0, 0
+	for _, e := range slices.Concat(c.edits, c.restless[max(0, len(c.restless)-maxRestless):]) {
+		if e.mark == removed {
+			if removals++; removals > maxRemovals {
+				continue
+			}
+		} else {
+			fresh++
+		}
+		budget -= e.line.cost() + len(" moved after=e1234567")
+	}
+	return budget < 2*noteRoom || fresh >= largeChange && fresh*3 > len(c.now.lines)*2
+}
+
+func (c *Comparison) write(edits []edit) (rows []string) {
+	v := c.view
+	edits, unlisted := fewRemovals(edits)
+	base := 0
+	for i, e := range edits {
+		// A group of lines keeps its shape, without the indentation that it has in the page.
+		if i == 0 || e.mark != edits[i-1].mark || e.mark == altered || e.line.depth < base {
+			base = e.line.depth
+		}
+		shifted := e.line
+		shifted.depth -= base
+		if e.mark != removed {
+			if e.was != nil && !v.Unseen() {
+				shifted.Value = changedPart(e.was.Value, e.line.Value)
+			}
+			rows = append(rows, fmt.Sprintf("%s %s[%s] %s%s", e.mark, shifted.indent(), v.noteShown(e.line), shifted, c.move(e)))
+			continue
+		}
+		shifted.Name, shifted.Value, shifted.States = quote.Cut(shifted.Name, 80), "", nil
+		rows = append(rows, fmt.Sprintf("- %s[%s] %s", shifted.indent(), v.know(e.line).ref, shifted))
+	}
+	if unlisted > 0 {
+		rows = append(rows, fmt.Sprintf("… and %d more lines removed", unlisted))
+	}
+	return rows
+}
+
+// fewRemovals keeps only the first outermost of many removed lines, and counts the others.
+func fewRemovals(edits []edit) (kept []edit, dropped int) {
+	count := len(slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.mark != removed }))
+	if count <= maxRemovals {
+		return edits, 0
+	}
+	listed := map[key]bool{}
+	kept = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool {
+		if e.mark != removed {
+			return false
+		}
+		if len(listed) < maxRemovals/3 && !slices.ContainsFunc(e.line.start.steps(), func(k key) bool { return listed[k] }) {
+			listed[e.line.key] = true
+		}
+		return !listed[e.line.key]
+	})
+	return kept, count - len(listed)
+}
+
+func (c *Comparison) move(e edit) string {
+	if !e.moved {
+		return ""
+	}
+	if before := c.view.memory.byKey[e.after]; before != nil {
+		return " moved after=" + before.ref
+	}
+	return " moved"
+}

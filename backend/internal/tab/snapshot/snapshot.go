@@ -1,0 +1,127 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"pillion/backend/internal/tab/page"
+)
+
+const (
+	// noteRoom is kept free for the notes around the lines.
+	noteRoom = 130
+
+	fallbackNote = "(This browser has no accessibility tree; roles and names are read from the DOM.)"
+)
+
+// Options say which part of a tab to read.
+type Options struct {
+	// Scope is a ref, and Selector is CSS; the read covers what they match.
+	Scope, Selector string
+	// Offset is where to start; nil starts from what is in view.
+	Offset *int
+	// Budget is the most characters to return.
+	Budget     int
+	SkipFrames bool
+	// Collapse leaves out the headers and sidebars that are as the agent last saw them on this site.
+	Collapse bool
+}
+
+func (o Options) narrowed() bool { return o.Scope != "" || o.Selector != "" }
+
+func (v *View) reader(o Options) *reader {
+	r := newReader(v.page, v.redactor, o.Budget)
+	r.skipFrames = o.SkipFrames
+	return r
+}
+
+// Snapshot returns the lines of the tab that fit the budget, and says how to get the rest.
+func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
+	d, err := v.main(ctx)
+	if err != nil {
+		return "", err
+	}
+	r := v.reader(o)
+	budget := o.Budget - noteRoom
+	if o.Budget = budget; o.Collapse {
+		o.Budget += min(v.landmarks.size(), budget)
+	}
+	w, err := v.read(ctx, r, d, o)
+	if err != nil {
+		return "", err
+	}
+	if v.Brief {
+		v.window, w.unseen = w, true
+		warnings := warningsIn(w.all())
+		return v.showAll(warnings[:fit(warnings, budget)]), nil
+	}
+	shown := w.lines
+	if o.Collapse {
+		shown = v.landmarks.collapse(w, budget)
+	}
+	if !o.narrowed() {
+		v.window = w
+		v.landmarks.remember(w)
+	}
+
+	var parts []string
+	if r.usedDOM() {
+		parts = append(parts, fallbackNote)
+	}
+	if w.from != nil && o.Offset == nil {
+		parts = append(parts, "… more above: offset=0 starts at the top")
+	}
+	if len(w.lines) == 0 {
+		parts = append(parts, "(nothing to show)")
+	} else {
+		parts = append(parts, v.showAll(shown))
+	}
+	if len(w.overlays) > 0 {
+		parts = append(parts, "… also in view:", v.showAll(w.overlays))
+	}
+	if w.next != nil {
+		offset, err := v.offsetOf(ctx, d, w, o.Offset)
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, fmt.Sprintf("… more below: offset=%d, or use query or scope", offset))
+	}
+	return strings.Join(parts, "\n"), nil
+}
+
+func (v *View) read(ctx context.Context, r *reader, d *page.Document, o Options) (*window, error) {
+	if o.narrowed() {
+		return v.readPart(ctx, r, d, o)
+	}
+	return v.readWindow(ctx, r, d, o)
+}
+
+// WholeTree returns in one piece what Snapshot returns in parts. If time runs short, a note says where it ends.
+func (v *View) WholeTree(ctx context.Context, o Options) (text string, notes []string, err error) {
+	const stretch = 100_000
+	d, err := v.main(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	if o.Budget = stretch; o.Offset == nil {
+		o.Offset = new(0)
+	}
+	var parts []string
+	for {
+		began := time.Now()
+		w, err := v.read(ctx, v.reader(o), d, o)
+		if err != nil {
+			return "", nil, err
+		}
+		if parts = append(parts, v.showAll(w.lines)); w.next == nil {
+			return strings.Join(parts, "\n"), nil, nil
+		}
+		offset, err := v.offsetOf(ctx, d, w, o.Offset)
+		if deadline, has := ctx.Deadline(); err != nil || has && time.Until(deadline) < 3*time.Since(began)+time.Second {
+			return strings.Join(parts, "\n"), []string{fmt.Sprintf("… time ran out before the end: save the rest with offset=%d", offset)}, err
+		}
+		o.Offset = &offset
+	}
+}

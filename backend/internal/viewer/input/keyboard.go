@@ -1,0 +1,65 @@
+package input
+
+import (
+	"context"
+	"unicode/utf16"
+
+	cdpinput "github.com/chromedp/cdproto/input"
+
+	"pillion/backend/internal/chrome/cdp"
+)
+
+// Key is a key going down or up, already mapped to the browser's platform.
+type Key struct {
+	Kind      string `json:"kind" enum:"down,up"`
+	Key       string `json:"key"`
+	Code      string `json:"code"`
+	KeyCode   int64  `json:"keyCode"`
+	Location  int64  `json:"location"`
+	Repeat    bool   `json:"repeat"`
+	Modifiers int64  `json:"modifiers"`
+	// Text is what the key types.
+	Text string `json:"text"`
+	// Commands are the editing commands that it stands for on macOS.
+	Commands []string `json:"commands"`
+}
+
+const numpad = 3
+
+func (key Key) apply(ctx context.Context, _ *Person, to *Target) error {
+	// A browser window would handle this key, but there is no window.
+	if documents := to.page.Documents(); key.Kind == "down" && key.Key == "Escape" && len(documents) > 0 {
+		if left, _ := documents[0].Overlay().LeaveFullScreen(ctx); left {
+			return nil
+		}
+	}
+	params := cdpinput.DispatchKeyEventParams{
+		Type: "keyUp", Key: key.Key, Code: key.Code, WindowsVirtualKeyCode: key.KeyCode, Modifiers: key.Modifiers,
+		Text: key.Text, UnmodifiedText: key.Text, Commands: key.Commands, AutoRepeat: &key.Repeat,
+		Location: key.Location % numpad, IsKeypad: new(key.Location == numpad),
+	}
+	if key.Kind == "down" {
+		params.Type = "rawKeyDown"
+		if key.Text != "" {
+			params.Type = "keyDown"
+		}
+	}
+	return cdp.Do(ctx, to.page.Session(), cdpinput.DispatchKeyEvent, params)
+}
+
+// Text is text from an input method or an on-screen keyboard. It ends a composition, replacing its pre-edit text.
+type Text struct {
+	Text string `json:"text"`
+}
+
+func (t Text) apply(ctx context.Context, _ *Person, to *Target) error {
+	return cdp.Do(ctx, to.page.Session(), cdpinput.InsertText, cdpinput.InsertTextParams{Text: t.Text})
+}
+
+// Composition is an input method's pre-edit text. No text cancels the composition.
+type Composition Text
+
+func (c Composition) apply(ctx context.Context, _ *Person, to *Target) error {
+	end := int64(len(utf16.Encode([]rune(c.Text))))
+	return cdp.Do(ctx, to.page.Session(), cdpinput.ImeSetComposition, cdpinput.ImeSetCompositionParams{Text: c.Text, SelectionStart: end, SelectionEnd: end})
+}

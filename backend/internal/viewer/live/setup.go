@@ -1,0 +1,93 @@
+package live
+
+import (
+	"context"
+	"errors"
+
+	"pillion/backend/internal/base/settings"
+	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/process/server"
+)
+
+func (s *Server) setup() Setup {
+	setup := Setup{
+		Version: s.Version, Clients: s.Presence.Clients(), Path: s.Settings.Path(), Settings: s.Settings.Get(), Grants: s.Grants.All(),
+		Install: s.Own.InstallState(), Sharing: s.Sharing.Status(), Unapplied: s.Own.Unapplied(),
+	}
+	for _, other := range s.Browsers.Browsers()[1:] {
+		setup.Browsers = append(setup.Browsers, Browser{ID: other.ID, Name: other.Name})
+	}
+	s.describeExtensions(&setup)
+	return setup
+}
+
+// Setting gives one key of the settings a new value.
+type Setting struct {
+	Key   string  `json:"key"`
+	Value cdp.Raw `json:"value"`
+}
+
+func (v *viewer) setSetting(_ context.Context, args Setting) error {
+	s := v.server
+	var mode string
+	if args.Key == "mode" && cdp.Decode(args.Value, &mode) == nil && (mode == settings.ModeWindow || mode == settings.ModeHeadless) {
+		return s.Own.SetWindowMode(mode == settings.ModeWindow)
+	}
+	return s.Settings.Set(args.Key, args.Value, s.URLs().OwnPorts...)
+}
+
+func (v *viewer) restartBrowser(context.Context, none) error { return v.server.Own.Restart() }
+
+func (v *viewer) closeBrowser(ctx context.Context, _ none) error { return v.server.Own.Stop(ctx) }
+
+func (v *viewer) clearData(ctx context.Context, _ none) error {
+	s := v.server
+	return s.Own.ClearData(ctx, func() error {
+		defer s.update(func() { s.closed = nil })
+		return errors.Join(s.recent.Clear(), s.Timeline.Clear())
+	})
+}
+
+func (v *viewer) installBrowser(context.Context, none) error {
+	if wasMissing, err := v.server.Own.Install(); err != nil || !wasMissing {
+		return err
+	}
+	return v.startBrowser(v.server.life, none{})
+}
+
+func (v *viewer) uninstallBrowser(ctx context.Context, _ none) error {
+	return v.server.Own.Uninstall(ctx)
+}
+
+// Grant is the person's permanent answer for a site.
+type Grant struct {
+	Site    string `json:"site"`
+	Allowed bool   `json:"allowed"`
+}
+
+func (v *viewer) setGrant(_ context.Context, args Grant) error {
+	return v.server.Control.Grant(args.Site, args.Allowed)
+}
+
+// Site names a grant.
+type Site struct {
+	Site string `json:"site"`
+}
+
+func (v *viewer) removeGrant(_ context.Context, args Site) error {
+	defer v.server.changed.Raise()
+	return v.server.Grants.Remove(args.Site)
+}
+
+func (v *viewer) invite(context.Context, none) (server.Invitation, error) {
+	return v.server.Sharing.Invite()
+}
+
+// Paired names a paired device or browser.
+type Paired struct {
+	ID string `json:"id"`
+}
+
+func (v *viewer) revokeDevice(_ context.Context, args Paired) error {
+	return v.server.Sharing.Revoke(args.ID)
+}
