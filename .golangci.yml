@@ -45,63 +45,34 @@ linters:
         facade:
           files: ["**/backend/internal/**"]
           deny: [{ pkg: pillion/backend$, desc: the facade is above every internal package }]
-        sides:
-          files: [&internal "**/backend/internal/**"]
-          deny: [{ pkg: pillion/backend/internal/daemon }, { pkg: pillion/backend/internal/client }]
-        fakebrowser:
-          files: [$all, "!$test"]
-          deny: [{ pkg: pillion/backend/internal/fakebrowser, desc: only tests import it }]
-        # Imports point down the layers. Each rule names one layer and those above it, which alone
-        # may import it. A package that no rule names, such as settings or history, is below them all.
-        api:
-          files: [*internal, "!**/backend/internal/{daemon,client,api}/**"]
-          deny: [{ pkg: pillion/backend/internal/api }]
-        tools:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools}/**"]
-          deny: [{ pkg: pillion/backend/internal/tools }]
-        live:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live}/**"]
-          deny: [{ pkg: pillion/backend/internal/live }]
-        recording:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording}/**"]
-          deny: [{ pkg: pillion/backend/internal/recording }]
-        server-stream-input-upkeep:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep}/**"]
+        fakes:
+          files: [$all, "!$test", "!**/testrig/**"]
           deny:
-            - pkg: pillion/backend/internal/server
-            - pkg: pillion/backend/internal/stream
-            - pkg: pillion/backend/internal/input
-            - pkg: pillion/backend/internal/upkeep
-        step:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step}/**"]
-          deny: [{ pkg: pillion/backend/internal/step }]
-        control:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control}/**"]
-          deny: [{ pkg: pillion/backend/internal/control }]
-        timeline:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline}/**"]
-          deny: [{ pkg: pillion/backend/internal/timeline }]
-        action:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action}/**"]
-          deny: [{ pkg: pillion/backend/internal/action }]
-        snapshot-autofill:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action,snapshot,autofill}/**"]
-          deny: [{ pkg: pillion/backend/internal/snapshot }, { pkg: pillion/backend/internal/autofill }]
-        browser:
-          files: [*internal, "!**/backend/internal/page/page_test.go", "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action,snapshot,autofill,browser}/**"]
-          deny: [{ pkg: pillion/backend/internal/browser }]
-        page:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action,snapshot,autofill,browser,page}/**"]
-          deny: [{ pkg: pillion/backend/internal/page }]
-        script-traffic:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action,snapshot,autofill,browser,page,script,traffic}/**"]
-          deny: [{ pkg: pillion/backend/internal/script }, { pkg: pillion/backend/internal/traffic }]
-        chromium-bridge:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action,snapshot,autofill,browser,page,script,traffic,chromium,bridge}/**"]
-          deny: [{ pkg: pillion/backend/internal/chromium }, { pkg: pillion/backend/internal/bridge }]
-        driver:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action,snapshot,autofill,browser,page,script,traffic,chromium,bridge,driver}/**"]
-          deny: [{ pkg: pillion/backend/internal/driver }]
-        cdp:
-          files: [*internal, "!**/backend/internal/{daemon,client,api,tools,live,recording,server,stream,input,upkeep,step,fakebrowser,control,timeline,action,snapshot,autofill,browser,page,script,traffic,chromium,bridge,driver,perf,cdp}/**"]
-          deny: [{ pkg: pillion/backend/internal/cdp }]
+            - { pkg: pillion/backend/internal/chrome/fakebrowser, desc: only tests import it }
+            - { pkg: pillion/backend/internal/agent/testrig, desc: only tests import it }
+        # Imports point down the table in docs/architecture.md. Each rule names the folders below one, which alone
+        # may not import it. A test may put any parts together.
+        process:
+          files: ["**/backend/internal/{mcp,viewer,flows,agent,tab,formats,chrome,base}/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/process/ }]
+        mcp:
+          files: ["**/backend/internal/{viewer,flows,agent,tab,formats,chrome,base}/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/mcp/ }]
+        viewer:
+          files: ["**/backend/internal/{flows,agent,tab,formats,chrome,base}/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/viewer/ }]
+        flows:
+          files: ["**/backend/internal/{agent,tab,formats,chrome,base}/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/flows/ }]
+        agent:
+          files: ["**/backend/internal/{tab,formats,chrome,base}/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/agent/ }]
+        tab:
+          files: ["**/backend/internal/{formats,chrome,base}/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/tab/ }]
+        formats:
+          files: ["**/backend/internal/{chrome,base}/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/formats/ }]
+        chrome:
+          files: ["**/backend/internal/base/**", "!$test"]
+          deny: [{ pkg: pillion/backend/internal/chrome/ }]

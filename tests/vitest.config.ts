@@ -1,11 +1,9 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
-// Files that do not fit the quick suite are named *.slow.test.ts, and run with `npm run test:slow`. So do the faults.
-const slow = "**/*.slow.test.ts";
 // These need the applications that build/apps installs, and run with `npm run test:apps`.
 const apps = "apps/*.test.ts";
-// The slow check runs all of tests/agent through the extension, and the quick one this.
+// The browsers check runs all of tests/agent through the extension, and e2e only this.
 const throughExtension = "agent/main-job.test.ts";
 const chosenKind = process.env.PILLION_TEST_BROWSER;
 
@@ -21,25 +19,23 @@ interface Pass {
 
 function passesFor(mode: string): Pass[] {
   const kind = chosenKind || "own";
-  if (mode === "slow") return [{ kind, include: [slow, "faults/*.test.ts"] }];
   if (mode === "apps") return [{ kind, include: [apps] }];
-  const desktop = ["window/*.test.ts", "cli/*.test.ts"];
+  const desktop = ["window/*.test.ts", "cli/*.test.ts", "package/*.test.ts"];
   const passes = [
-    { name: "desktop", kind, include: desktop, exclude: [slow], binary: process.env.PILLION_TEST_DESKTOP_BINARY },
-    { kind, include: ["**/*.test.ts"], exclude: [slow, apps, ...desktop] },
+    { name: "desktop", kind, include: desktop, binary: process.env.PILLION_TEST_DESKTOP_BINARY },
+    { kind, include: ["**/*.test.ts"], exclude: [apps, ...desktop] },
   ];
-  return chosenKind ? passes : [...passes, { kind: "extension", include: [throughExtension], exclude: [slow] }];
+  return chosenKind ? passes : [...passes, { kind: "extension", include: [throughExtension] }];
 }
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // Files often wait, so one more than there are cores keeps those busy. The faults' deadline needs the machine to itself.
-    maxWorkers: mode === "slow" ? 1 : availableParallelism() + 1,
+    // Files often wait, so one more than there are cores keeps those busy.
+    maxWorkers: availableParallelism() + 1,
     projects: passesFor(mode).map(({ kind, name = kind, binary, include, exclude = [] }) => ({
       test: {
         name,
-        env: { MODE: mode, PILLION_TEST_BROWSER: kind, ...(binary && { PILLION_TEST_BINARY: binary }) },
-        tags: [{ name: "slow", description: "Left out of the quick suite, whose file it shares." }],
+        env: { PILLION_TEST_BROWSER: kind, ...(binary && { PILLION_TEST_BINARY: binary }) },
         include,
         exclude: ["node_modules", "output", ...exclude],
         // Files share no state, so a worker loads the libraries once for all of its files.

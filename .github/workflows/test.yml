@@ -13,12 +13,13 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        checks: ["", wine macos]
+        checks: ["", release, wine macos]
     runs-on: ubuntu-latest
     container: { image: "buildpack-deps:bookworm", options: --init --shm-size 2g }
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 } # The release check builds earlier commits.
       - uses: actions/setup-go@v5
         with: { go-version-file: go.mod }
       - uses: actions/setup-node@v4

@@ -1,5 +1,4 @@
 // Real tasks in apps built from other people's packages, by snapshot and refs alone.
-// @module-tag slow
 import { expect, test } from "vitest";
 import { refOf } from "../harness/index.ts";
 import { useBrowsing } from "./browsing.ts";

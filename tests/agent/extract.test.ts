@@ -127,9 +127,7 @@ test("a list that reuses its elements is read by scrolling", async () => {
   expect(rows.map(({ name }) => name)).toEqual(range(100).map((n) => `Row ${n >> 1}`));
 });
 
-test("10,000 rows are saved as a CSV that runs no formula, and the reply says what was altered", {
-  tags: "slow",
-}, async () => {
+test("10,000 rows are saved as a CSV that runs no formula, and the reply says what was altered", async () => {
   const first = "<tr><td>=SUM(A1)<td>-3.5<td>4525151286312185<td>4111 1111 1111 1111";
   await open(
     `<table><tr><th>名称<th>Sum<th>Tracking<th>Card${first}${"<tr><td>茶<td>1<td>x<td>".repeat(9999)}</table>`,

@@ -120,7 +120,7 @@ test("a sign-in pop-up is followed, then left for its opener, and both are annou
   expect(back).toContain('"Hello Ann"');
 });
 
-test("a tab draws its animation frames while another is in front", { tags: "slow" }, async () => {
+test("a tab draws its animation frames while another is in front", async () => {
   const page = await open(`<a target=_blank href="${site.page("<p>In front")}">Cover</a>
     <button onclick="let n = 20; const step = () => n-- ? requestAnimationFrame(step) : this.textContent = 'Drawn'; step()">Draw</button>`);
   const front = tabOf(await act({ op: "click", ref: refOf(page, "link") }));
@@ -129,7 +129,7 @@ test("a tab draws its animation frames while another is in front", { tags: "slow
   await agent.ok("browser_tabs", { action: "close", tab: front });
 });
 
-test("a tab in an endless loop blocks no other, and can be reloaded or closed", { tags: "slow" }, async () => {
+test("a tab in an endless loop blocks no other, and can be reloaded or closed", async () => {
   const calm = tabOf(await open("<h1>Calm</h1>"));
   const url = site.crossSite(site.page("<h1>Alive</h1>"));
   const tab = tabOf(await agent.ok("browser_navigate", { url, newTab: true }));

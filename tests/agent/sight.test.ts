@@ -106,7 +106,7 @@ test("a full-page picture loads lazy content, and leaves the page where it was",
   expect(await inPage("scrollY")).toBe(0);
 });
 
-test("a full-page picture follows an inner scroller, and its file is annotated too", { tags: "slow" }, async () => {
+test("a full-page picture follows an inner scroller, and its file is annotated too", async () => {
   await open(`<body style="margin:0;height:100vh;display:grid;grid-template-rows:50px 1fr 30px"><header style="background:#00f"></header>
     <main style="overflow:auto"><div style="height:2400px"></div><div style="height:100px;background:#0f0"></div>
     <button style="display:block;width:300px;height:100px;border:0;background:#fff">End</button></main><footer style="background:#f00"></footer>`);

@@ -1,4 +1,3 @@
-// @module-tag slow
 import { expect, test } from "vitest";
 import { kindName, tabOf } from "../harness/index.ts";
 import { useBrowsing } from "./browsing.ts";

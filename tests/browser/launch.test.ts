@@ -24,9 +24,7 @@ test("pages, cross-site frames and pop-ups see no automation mark, and there is 
   expect(command).not.toContain("--remote-debugging-port");
 });
 
-test("neither Pillion nor its browser makes a request that nobody asked for, and a sign-in outlives both", {
-  tags: "slow",
-}, async () => {
+test("neither Pillion nor its browser makes a request that nobody asked for, and a sign-in outlives both", async () => {
   const requests: string[] = [];
   const cookies: (string | undefined)[] = [];
   const proxy = createServer((request, response) => {

@@ -21,7 +21,7 @@ async function start(kind: string) {
   return { viewer, agent: await pillion.agent(), answer, ask: () => pillion.writeSettings({ approval: "ask" }) };
 }
 
-test("a pop-up in the person's own browser, which loads before Pillion hears of it", { tags: "slow" }, async () => {
+test("a pop-up in the person's own browser, which loads before Pillion hears of it", async () => {
   const { viewer, agent, answer, ask } = await start("extension");
   ask();
   await agent.ok("browser_navigate", { url: opener(site.crossSite(site.page("<h1>Private mail</h1>"))) });
@@ -39,7 +39,7 @@ test("a pop-up in the person's own browser, which loads before Pillion hears of 
   }
 });
 
-test("a page that a service worker serves, or that comes back from the history cache", { tags: "slow" }, async () => {
+test("a page that a service worker serves, or that comes back from the history cache", async () => {
   const { viewer, agent, ask } = await start("own");
   site.route("/worker.js", (_, response) =>
     response.setHeader("Content-Type", "text/javascript").end(`onfetch = (event) =>
@@ -74,7 +74,6 @@ test.for(["popup", "noopener"])("the person is asked once about a %s window that
 
 test.for(["own", "extension"])(
   "closing a tab of the %s browser does not let its held request go",
-  { tags: "slow" },
   async (kind) => {
     const { viewer, agent, ask } = await start(kind);
     ask();

@@ -111,7 +111,7 @@ test("a symlink or a parent path leads no upload and no saved file out of the al
   }
 });
 
-test("floods of console messages, requests and dialogs stay bounded", { tags: "slow" }, async () => {
+test("floods of console messages, requests and dialogs stay bounded", async () => {
   await open(`<script>for (let n = 0; n < 5000; n++) console.error(n + "x".repeat(5000)); saw("flooded")</script>`);
   await site.saw("flooded");
   const messages = await agent.ok("browser_console");

@@ -25,9 +25,7 @@ test("an idle browser closes, and its tab and sign-in come back after that and a
   expect(tabOf(await agent.ok("browser_tabs", { action: "new" }))).not.toBe(tab);
 });
 
-test("a call that is given up while its tab opens strands no blank tab, and loses no address", {
-  tags: "slow",
-}, async () => {
+test("a call that is given up while its tab opens strands no blank tab, and loses no address", async () => {
   const pillion = await startPillion({ kind: "own" });
   const agent = await pillion.agent();
   const url = site.page(`<script>saw("woke")</script>`);

@@ -57,7 +57,7 @@ test("a profile is declined, paired by its code, renamed, reconnected and revoke
   expect((await browser.pair(pillion)).id).toBe(id);
 });
 
-test("a copy with no key pairs only once the person confirms in its pop-up too", { tags: "slow" }, async () => {
+test("a copy with no key pairs only once the person confirms in its pop-up too", async () => {
   const pillion = await start();
   const browser = await PersonalBrowser.open(pillion, await keylessCopy(pillion));
   const popup = await Popup.open(browser);
@@ -70,7 +70,6 @@ test("a copy with no key pairs only once the person confirms in its pop-up too",
 
 test.for(["with its key", "with no key"])(
   "another program on the port gets nothing from a copy %s",
-  { tags: "slow" },
   async (copy) => {
     const pillion = await startPillion({ kind: "own", args: null });
     const heard: { id?: number; error?: object; result?: object; profile?: string }[] = [];

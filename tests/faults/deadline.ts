@@ -1,8 +1,5 @@
-/**
- * How long a call may outlast a fault. The slow run has the machine to itself.
- * The quick run only tells a hang, staying well below the 42 s of any call.
- */
-const DEADLINE_MS = process.env.MODE === "slow" ? 5000 : 20_000;
+/** How long a call may outlast a fault. It only tells a hang, staying well below the 42 s of any call. */
+const DEADLINE_MS = 20_000;
 
 /** Call it at the fault, with the calls that are in flight. */
 export async function ended<T>(call: Promise<T>, what = () => "The call"): Promise<T> {

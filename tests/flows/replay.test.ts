@@ -60,7 +60,7 @@ test("two equal rows stop the run, and the agent's own step is saved as the repa
   expect(shop.refunds.slice(1)).toEqual(["Cedar Works 5", "Acorn Mill 6"]);
 });
 
-test("frames, dialogs, pop-ups, uploads, downloads and extraction replay", { tags: "slow" }, async () => {
+test("frames, dialogs, pop-ups, uploads, downloads and extraction replay", async () => {
   const terms = site.page(`<button onclick="saw('agreed'); window.close()">Agree</button>`);
   const frame = site.page(`<button onclick="confirm('Archive 3 items?') && saw('archived')">Archive</button>`);
   site.route("/report.csv", (_, response) => response.setHeader("Content-Disposition", "attachment").end("a,b"));

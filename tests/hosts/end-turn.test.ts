@@ -50,7 +50,7 @@ test("--agent names the agent, and the report says what became of its tabs", asy
   expect(await isOpen(tab)).toBe(false);
 });
 
-test("a new turn id from Codex ends the turn before", { tags: "slow" }, async () => {
+test("a new turn id from Codex ends the turn before", async () => {
   const codex = await pillion.agent({ name: "codex-mcp-client", stateless: true });
   const turn = (turn_id: string) => ({ "x-codex-turn-metadata": { turn_id } });
   const first = await open(codex, turn("1"));

@@ -52,7 +52,7 @@ test("a dropped link is reported, and the next call finds the same tab", async (
   expect(site.seen("clicked")).toHaveLength(1);
 });
 
-test("a debugging port is found again after its browser restarts, and outlives Pillion", { tags: "slow" }, async () => {
+test("a debugging port is found again after its browser restarts, and outlives Pillion", async () => {
   use("box", `http://127.0.0.1:${chromium.port}`);
   const url = site.page("<title>Boxed</title>");
   await agent.ok("browser_navigate", { url, browser: "box", newTab: true });

@@ -93,7 +93,7 @@ test("the live view, approvals and the hand-off work in a context", async () => 
   viewer.close();
 });
 
-test("a profile has cookies of its own, which outlast a restart along with its tabs", { tags: "slow" }, async () => {
+test("a profile has cookies of its own, which outlast a restart along with its tabs", async () => {
   expect(existsSync(join(pillion.home, "profiles"))).toBe(false);
   expect(await visit({ browser: "work" })).toContain("I am nobody");
   await visit({}, "worker");

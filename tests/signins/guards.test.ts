@@ -118,9 +118,7 @@ test("an entry that asks waits for the person at each use", async () => {
   viewer.close();
 });
 
-test("no reply or stored file spells a password, whatever its length, also after a restart", {
-  tags: "slow",
-}, async () => {
+test("no reply or stored file spells a password, whatever its length, also after a restart", async () => {
   await saveSignIn(pillion, "pin", { site: site.url(), password: "q7z" });
   site.route("/echo", async (request, response) =>
     response.setHeader("X-Echo", request.url ?? "").end(await text(request)),

@@ -139,9 +139,7 @@ test("a card waits for a closed viewer and through a reload, and a double click 
   await person.role("combobox", "127.0.0.1").waitFor({ state: "detached" });
 });
 
-test("a take-over and a request last through a restart, and a site allowed once needs approval again", {
-  tags: "slow",
-}, async () => {
+test("a take-over and a request last through a restart, and a site allowed once needs approval again", async () => {
   const person = await arrive();
   await opens("<title>Asked</title>", "ann");
   await agent.ok("browser_ask_user", { agent: "ann", message: "Solve this", timeoutMs: 1 });
@@ -171,9 +169,7 @@ test("a take-over and a request last through a restart, and a site allowed once 
   expect(await reading).toMatch(/^NOT_ALLOWED/);
 });
 
-test("the view stays with the followed agent, which can be taken over while another asks", {
-  tags: "slow",
-}, async () => {
+test("the view stays with the followed agent, which can be taken over while another asks", async () => {
   const person = await arrive();
   await opens("<title>Of Bob</title>", "bob");
   await opens("<title>Of Ann</title>", "ann");
@@ -212,9 +208,7 @@ test("a double click on Follow does not take over, nor one on Clear delete the t
   await person.sees("Opened Work");
 });
 
-test("on a phone the note can be written, and the timeline hides no card, settings or new tab", {
-  tags: "slow",
-}, async () => {
+test("on a phone the note can be written, and the timeline hides no card, settings or new tab", async () => {
   const person = await arrive({ viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true });
   await opens("<title>Shop</title>");
   await agent.ok("browser_ask_user", { message: "Sign in", timeoutMs: 1 });

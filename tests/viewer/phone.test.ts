@@ -83,9 +83,7 @@ test("with the mobile setting off the page stays a desktop page: a tap clicks an
   await site.saw("scrolled");
 });
 
-test("a phone is paired by the sharing page's link, has no settings and no files, and is revoked", {
-  tags: "slow",
-}, async () => {
+test("a phone is paired by the sharing page's link, has no settings and no files, and is revoked", async () => {
   const owner = await arrive();
   await owner.visit(`<body style="background:#0f0">`);
   await owner.settings("Sharing");

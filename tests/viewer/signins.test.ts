@@ -48,9 +48,7 @@ test("the settings add, change, import and remove sign-ins, and lose nothing typ
   await expect.poll(saved).toMatchObject([{ name: "mail" }]);
 });
 
-test("signing in during a take-over offers to save it, and an agent that must ask then fills it", {
-  tags: "slow",
-}, async () => {
+test("signing in during a take-over offers to save it, and an agent that must ask then fills it", async () => {
   const person = await arrive();
   const url = await person.visit(FORM);
   const signIn = async (password: string) => {
@@ -90,9 +88,7 @@ test("signing in during a take-over offers to save it, and an agent that must as
   await pillion.cli("secret", "remove", "127.0.0.1");
 });
 
-test("the person fills a sign-in and its code from a phone, but not where an agent has run script", {
-  tags: "slow",
-}, async () => {
+test("the person fills a sign-in and its code from a phone, but not where an agent has run script", async () => {
   const totp = "JBSWY3DPEHPK3PXP";
   await saveSignIn(pillion, "shop", { site: site.url(), username: "cy", password: "sh0p-secret", totp });
   const person = await arrive({ viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true });

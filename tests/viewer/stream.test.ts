@@ -77,9 +77,7 @@ test("a hidden viewer gets no frames, and a visible one only those of its tab", 
   expect(hidden.frames).toEqual([]);
 });
 
-test("the last viewer resized sets the viewport, an agent's emulation outranks it, and frames are capped", {
-  tags: "slow",
-}, async () => {
+test("the last viewer resized sets the viewport, an agent's emulation outranks it, and frames are capped", async () => {
   const [one, two] = [await (await open()).look(500, 400), await open()];
   await one.ask("navigate", { input: site.page(SIZED) });
   await site.saw("size", [500, 400]);

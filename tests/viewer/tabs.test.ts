@@ -18,7 +18,7 @@ describe("tabs", () => {
     await expect.poll(() => person.tabs()).toEqual(["Kept", "New"]);
   });
 
-  test("are duplicated, dragged, reopened in place and closed together", { tags: "slow" }, async () => {
+  test("are duplicated, dragged, reopened in place and closed together", async () => {
     const person = await arrive();
     const has = (...titles: string[]) => expect.poll(() => person.tabs()).toEqual(titles);
     const tabMenu = async (title: string, item: string | RegExp) => {
@@ -83,7 +83,7 @@ test("a reload asks before it sends a form again", async () => {
   await expect.poll(() => person.viewedTab()).toBe("Order 2");
 });
 
-test("the address bar suggests visited pages, and keeps an address while it loads", { tags: "slow" }, async () => {
+test("the address bar suggests visited pages, and keeps an address while it loads", async () => {
   const person = await arrive();
   const visited = await person.visit("<title>Quarterly figures</title>");
   await person.visit("<title>Other</title>");

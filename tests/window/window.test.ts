@@ -168,7 +168,7 @@ test("Quit in the tray ends Pillion and its browser", async () => {
   await until("everything to end", () => ![pid, ...browsers.map((browser) => browser.pid)].some(isAlive));
 });
 
-test("where there is no tray, closing the window quits", { tags: "slow" }, async () => {
+test("where there is no tray, closing the window quits", async () => {
   const bare = await new Desktop().start({ tray: false });
   onTestFinished(() => bare.stop());
   const { pid } = (await startPillion({ kind: "own", args: [], env: bare.env })).endpoint;
@@ -177,7 +177,7 @@ test("where there is no tray, closing the window quits", { tags: "slow" }, async
   await until("Pillion to quit", () => !isAlive(pid));
 });
 
-test("pillion quit returns only when the window's Pillion has closed its browser", { tags: "slow" }, async () => {
+test("pillion quit returns only when the window's Pillion has closed its browser", async () => {
   const other = await startPillion({ kind: "own", args: ["--hidden"], env: desktop.env });
   await (await other.agent()).ok("browser_navigate", { url: site.page("<h1>Open</h1>") });
   const browser = descendants(other.endpoint.pid).find(({ command }) => command.includes("--remote-debugging-pipe"));

@@ -12,9 +12,7 @@ export default defineConfig({
         test: {
           ...times,
           name: "agent",
-          tags: [{ name: "slow" }],
           include: ["agent/*.test.ts"],
-          exclude: ["**/*.slow.test.ts"],
           globalSetup: "windows/setup.ts",
           env: { PILLION_TEST_BROWSER: "remote", PILLION_TEST_WINE: "1" },
         },

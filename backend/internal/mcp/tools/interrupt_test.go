@@ -85,7 +85,7 @@ func TestEveryOpHasAnInterruptionCase(t *testing.T) {
 // Each op is interrupted just before and just after each command that it sends.
 func TestAnInterruptedStepIsNeverMisreported(t *testing.T) {
 	for name, op := range opCases {
-		// The race detector makes this ten times slower, so build/test gives it one op, and runs all without it.
+		// The race detector makes this ten times slower, so it gets one op, and all run without it.
 		if testing.Short() && name != "click" {
 			continue
 		}

@@ -3,7 +3,6 @@ package live
 import (
 	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/settings"
-	"pillion/backend/internal/process/server"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/viewer/input"
 	"pillion/backend/internal/viewer/recent"
@@ -138,15 +137,15 @@ type Approval struct {
 type Setup struct {
 	Version string `json:"version"`
 	// Clients names the hosts whose `pillion mcp` is running, whether or not they have called a tool.
-	Clients  []string             `json:"clients"`
-	Path     string               `json:"path"`
-	Settings settings.Settings    `json:"settings"`
-	Grants   map[string]bool      `json:"grants"`
-	Browsers []Browser            `json:"browsers"`
-	Install  upkeep.Install       `json:"install"`
-	Requests []PairRequest        `json:"requests"`
-	Profiles []Profile            `json:"profiles"`
-	Sharing  server.SharingStatus `json:"sharing"`
+	Clients  []string          `json:"clients"`
+	Path     string            `json:"path"`
+	Settings settings.Settings `json:"settings"`
+	Grants   map[string]bool   `json:"grants"`
+	Browsers []Browser         `json:"browsers"`
+	Install  upkeep.Install    `json:"install"`
+	Requests []PairRequest     `json:"requests"`
+	Profiles []Profile         `json:"profiles"`
+	Sharing  SharingStatus     `json:"sharing"`
 	// Unapplied lists the settings that wait for the browser to restart.
 	Unapplied []string `json:"unapplied"`
 }

@@ -22,7 +22,6 @@ import (
 	"pillion/backend/internal/chrome/bridge"
 	"pillion/backend/internal/chrome/chromium"
 	"pillion/backend/internal/flows/flow"
-	"pillion/backend/internal/process/server"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/viewer/recent"
@@ -43,13 +42,13 @@ type Deps struct {
 	Redactor *redact.Redactor
 	// URLs returns the address rules in force.
 	URLs    func() policy.URLs
-	Sharing *server.Sharing
+	Sharing Sharing
 	Own     *upkeep.Browser
 	Flows   *flow.Store
 	RunFlow FlowRunner
 	SignIns *signin.Vault
 
-	Presence *server.Presence
+	Presence Presence
 	Commands Commands
 }
 

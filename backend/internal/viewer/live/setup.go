@@ -6,7 +6,6 @@ import (
 
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/chrome/cdp"
-	"pillion/backend/internal/process/server"
 )
 
 func (s *Server) setup() Setup {
@@ -79,7 +78,7 @@ func (v *viewer) removeGrant(_ context.Context, args Site) error {
 	return v.server.Grants.Remove(args.Site)
 }
 
-func (v *viewer) invite(context.Context, none) (server.Invitation, error) {
+func (v *viewer) invite(context.Context, none) (Invitation, error) {
 	return v.server.Sharing.Invite()
 }
 

@@ -13,7 +13,6 @@ import (
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
-	"pillion/backend/internal/viewer/input"
 )
 
 // shortestDrag is how far the pointer must move, in CSS pixels, for a press to count as a drag.
@@ -21,7 +20,7 @@ const shortestDrag = 8
 
 // press is a button that is down.
 type press struct {
-	input.Gesture
+	Gesture
 	element snapshot.Element
 	seen    *flow.Sighting
 	// at is the point within the element, which a drag keeps.
@@ -39,8 +38,8 @@ type field struct {
 }
 
 // Observe calls send to deliver one of the person's events to the page, and records its effect.
-func (r *Recording) Observe(ctx context.Context, tab *browser.Tab, p *page.Page, g input.Gesture, send func()) {
-	if g.Kind == input.NoGesture {
+func (r *Recording) Observe(ctx context.Context, tab *browser.Tab, p *page.Page, g Gesture, send func()) {
+	if g.Kind == NoGesture {
 		send()
 		return
 	}
@@ -59,12 +58,12 @@ func (r *Recording) Observe(ctx context.Context, tab *browser.Tab, p *page.Page,
 	look(r.readField)
 }
 
-func (r *Recording) before(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+func (r *Recording) before(ctx context.Context, tab *browser.Tab, view *snapshot.View, g Gesture) {
 	switch g.Kind {
-	case input.Press:
+	case Press:
 		r.readField(ctx)
 		r.pressed(ctx, tab, view, g)
-	case input.Release:
+	case Release:
 		r.released(ctx, tab, view, g)
 	default:
 		r.typed(ctx, tab, view, g)
@@ -76,7 +75,7 @@ func watch(ctx context.Context, view *snapshot.View) {
 	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: watched}) // Without it, the step expects no text.
 }
 
-func (r *Recording) pressed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+func (r *Recording) pressed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g Gesture) {
 	r.press, r.field = nil, nil
 	if g.Clicks > 1 && r.lastDraft().Op == "click" && r.last.tab == tab {
 		r.lastDraft().Op = "double_click"
@@ -104,7 +103,7 @@ func (r *Recording) enter(ctx context.Context, tab *browser.Tab, element snapsho
 	}
 }
 
-func (r *Recording) released(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+func (r *Recording) released(ctx context.Context, tab *browser.Tab, view *snapshot.View, g Gesture) {
 	down := r.press
 	if r.press = nil; down == nil {
 		return
@@ -144,7 +143,7 @@ func isControl(element snapshot.Element) bool {
 	return element.Line.Role != "generic" || element.Line.Has("clickable")
 }
 
-func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g input.Gesture) {
+func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g Gesture) {
 	if slices.Contains([]string{"shift", "control", "alt", "meta", "altgraph", "capslock", "dead", "process", "unidentified"}, g.Key) {
 		return
 	}
@@ -154,13 +153,13 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 	}
 	if f := r.field; element.Node != 0 && (f == nil || f.element.Document != element.Document || f.Node != element.Node) {
 		r.enter(ctx, tab, element, view.Sight(ctx, element))
-	} else if element.Node == 0 && g.Kind == input.Keystroke {
+	} else if element.Node == 0 && g.Kind == Keystroke {
 		r.field = nil
 	}
 	shortcut := slices.ContainsFunc(g.Held, func(name string) bool { return name != "shift" }) && g.Text == ""
 	switch f, last := r.field, r.lastDraft(); {
 	case f != nil && f.Kind != "terminal" && edits(f, g, shortcut):
-	case g.Key == "tab" && (f == nil || f.Kind != "terminal"), g.Kind == input.Entry && g.Text == "":
+	case g.Key == "tab" && (f == nil || f.Kind != "terminal"), g.Kind == Entry && g.Text == "":
 		// The next step names its own element.
 	case g.Text != "" && (g.Text != " " || element.Node == 0 || last.Op == flow.Keys) && r.last.tab == tab && last.Op == flow.Keys:
 		last.Value = new(*last.Value + g.Text)
@@ -180,9 +179,9 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 }
 
 // edits reports whether a key only changes a field's value or moves its caret, which the value that is read back covers.
-func edits(f *field, g input.Gesture, shortcut bool) bool {
+func edits(f *field, g Gesture, shortcut bool) bool {
 	switch {
-	case g.Kind == input.Entry || g.Text != "":
+	case g.Kind == Entry || g.Text != "":
 		return true
 	case g.Key == "enter":
 		return f.Multiline && f.Kind != "select" && len(g.Held) == 0
