@@ -82,7 +82,7 @@ type passingAnswer struct {
 // Answer settles an approval. One that is no longer asked is ignored.
 func (h *Hub) Answer(id int64, choice Choice) error {
 	if !slices.Contains([]Choice{Once, Always, Never, NotNow}, choice) {
-		return fault.New(fault.InvalidRequest, "%q is no answer. Choose once, always, never or no.", choice)
+		return fault.Invalid("%q is no answer. Choose once, always, never or no.", choice)
 	}
 	var asked *approval
 	h.update(func() {

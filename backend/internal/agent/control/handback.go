@@ -1,10 +1,12 @@
 package control
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/tab/browser"
 )
 
@@ -115,4 +117,23 @@ func (c *Call) checkHandBackLocked(tab *browser.Tab) error {
 		c.shown = tab
 	}
 	return fault.New(fault.UserHandedBack, "The person %s, so nothing ran. Read what follows, then decide again.", did)
+}
+
+// String tells the agent of a hand-back.
+func (back HandBack) String() (words string) {
+	request := quote.Text(quote.Cut(back.Request, 80))
+	switch {
+	case back.Closed:
+		return fmt.Sprintf("Your request %s has ended unanswered, because %s is closed.", request, back.Tab)
+	case back.Request != "":
+		words = fmt.Sprintf("The person handed the tab back (%s), in answer to %s.", back.Tab, request)
+	case back.Tab == "":
+		words = "The person had taken over every tab and has handed back."
+	default:
+		words = fmt.Sprintf("The person had taken over and has handed %s back; it may have changed.", back.Tab)
+	}
+	if back.Note != "" {
+		words += "\nTheir note: " + quote.Text(back.Note)
+	}
+	return words
 }

@@ -1,11 +1,10 @@
 package step
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
+
+	"pillion/backend/internal/base/pattern"
 )
 
 // maxAnnouncements is how many of the latest messages one reply includes.
@@ -20,7 +19,7 @@ func (s *Session) NewAnnouncements() (fresh []string) {
 	messages, s.memory.announcements = s.Tab.Lasting.Announcements(s.memory.announcements)
 	after := &s.Last().After
 	for _, message := range slices.Backward(messages) {
-		if message = s.tabs.redactor.Text(message); len(fresh) < maxAnnouncements && !slices.Contains(fresh, message) {
+		if message = s.Redactor.Text(message); len(fresh) < maxAnnouncements && !slices.Contains(fresh, message) {
 			fresh = slices.Insert(fresh, 0, message)
 		}
 	}
@@ -31,16 +30,21 @@ func (s *Session) NewAnnouncements() (fresh []string) {
 	return fresh
 }
 
-// DropShownAnnouncements removes from the step's record the toasts that its diff or snapshot shows, and returns them.
+// DropShownAnnouncements removes from the step's record the toasts that a Look has just shown, and returns them.
 func (s *Session) DropShownAnnouncements() (dropped []string) {
 	after := &s.Last().After
 	if len(after.Announcements) == 0 {
 		return nil
 	}
-	texts := quotedTexts(s.tabs.redactor.Text(after.Shown))
+	var texts []string
+	for _, text := range s.View.TakeTexts() {
+		for line := range strings.Lines(s.Redactor.Text(text)) {
+			texts = append(texts, pattern.LettersOf(line))
+		}
+	}
 	after.Announcements = slices.DeleteFunc(after.Announcements, func(message string) bool {
 		for line := range strings.Lines(message) {
-			if !spells(texts, lettersOf(line)) {
+			if !spells(texts, pattern.LettersOf(line)) {
 				return false
 			}
 		}
@@ -48,24 +52,6 @@ func (s *Session) DropShownAnnouncements() (dropped []string) {
 		return true
 	})
 	return dropped
-}
-
-var quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-
-// quotedTexts returns the letters of each text in a diff or snapshot, except in removed lines.
-func quotedTexts(shown string) (texts []string) {
-	for row := range strings.Lines(shown) {
-		if strings.HasPrefix(row, "- ") {
-			continue
-		}
-		for _, literal := range quoted.FindAllString(row, -1) {
-			text, _ := strconv.Unquote(literal) // One that cannot be parsed matches nothing.
-			for line := range strings.Lines(text) {
-				texts = append(texts, lettersOf(line))
-			}
-		}
-	}
-	return texts
 }
 
 // spells reports whether consecutive texts make up a line, since a link splits a line into several texts.
@@ -80,8 +66,4 @@ func spells(texts []string, line string) bool {
 		}
 	}
 	return false
-}
-
-func lettersOf(text string) string {
-	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
 }

@@ -40,12 +40,12 @@ func (s *Session) PDF(part Part) Look {
 
 // ReadPDF shows a part of a PDF file.
 func (s *Session) ReadPDF(ctx context.Context, data []byte, part Part, budget int) (string, error) {
-	return s.tabs.pdfs.Read(ctx, data, s.tabs.redactor.Text, func(text reading.Text) (string, error) { return part.of(text, budget) })
+	return s.gate.pdfs.Read(ctx, data, s.Redactor.Text, func(text reading.Text) (string, error) { return part.of(text, budget) })
 }
 
 // ReadText shows a part of a plain text.
 func (s *Session) ReadText(text string, part Part, budget int) (string, error) {
-	return part.of(reading.Plain(s.tabs.redactor.Text(text)), budget)
+	return part.of(reading.Plain(s.Redactor.Text(text)), budget)
 }
 
 // EditorText reads the whole text of the editor or terminal that a ref stands for. It selects that text, and so counts

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/base/sheet"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/script"
@@ -244,7 +245,7 @@ func (x *extractor) turnPage() (turned bool, err error) {
 		}
 		return false, err
 	}
-	result, err := x.actor(minBudget).Do(x.Ctx, action.Step{Op: "click", Target: action.Target{Ref: control.Ref}, Force: true})
+	result, err := x.actor(minBudget).Do(x.Ctx, action.Step{Op: action.Click, Target: action.Target{Ref: control.Ref}, Force: true})
 	x.turning = result.Input != action.NotSent
 	if err = cmp.Or(err, result.Refusal); err == nil && x.Page.State().LoadError != "" {
 		err = LoadFailure(x.Page.State())
@@ -253,18 +254,14 @@ func (x *extractor) turnPage() (turned bool, err error) {
 }
 
 // awaitRows reads again until ready is true of the rows, or it times out.
-func (x *extractor) awaitRows(ready func(script.Rows) bool) (script.Rows, error) {
-	for began := time.Now(); ; {
-		rows, err := x.readRows(&x.source)
-		if err != nil || ready(rows) {
-			return rows, err
+func (x *extractor) awaitRows(ready func(script.Rows) bool) (rows script.Rows, err error) {
+	err = retry.Until(x.NextChange, func(waited time.Duration) (_ bool, err error) {
+		if rows, err = x.readRows(&x.source); err != nil || ready(rows) {
+			return true, err
 		}
 		// While a request runs, the rows may be on their way.
-		if time.Since(began) > rowsTimeout && (x.Page.Requests().IdleFor(rowsTimeout/6) || !x.hasTimeFor(0) || time.Since(began) > 5*rowsTimeout) {
-			return rows, nil
-		}
-		if err := x.Read(func(ctx context.Context) error { return action.NextChange(ctx, x.Page) }); err != nil {
-			return rows, err
-		}
-	}
+		idle := x.Page.Requests().IdleFor(rowsTimeout / 6)
+		return waited > rowsTimeout && (idle || !x.hasTimeFor(0) || waited > 5*rowsTimeout), nil
+	})
+	return rows, err
 }

@@ -1,64 +1,103 @@
 package step
 
 import (
-	"context"
 	"errors"
-	"log/slog"
-	"time"
+	"fmt"
+	"slices"
 
 	"pillion/backend/internal/base/fault"
-	"pillion/backend/internal/base/quote"
-	"pillion/backend/internal/chrome/cdp"
-	"pillion/backend/internal/tab/browser"
-	"pillion/backend/internal/tab/page"
-	"pillion/backend/internal/tab/snapshot"
+	"pillion/backend/internal/tab/action"
 )
 
-const (
-	// closeNews is how soon a browser reports a tab closed once its session has ended.
-	closeNews = time.Second
-	// MaxAddress is the most that a message gives of an address.
-	MaxAddress = 400
-)
-
-var errNotResponding = fault.Advised(fault.Timeout, fault.ReloadTab, "The tab is not responding; a script may be stuck in a loop.")
-
-// ErrCancelled is the error of a call whose caller has gone.
-var ErrCancelled = fault.New(fault.Timeout, "The call was cancelled.")
-
-// Explain gives every failure a code.
-func (s *Session) Explain(err error) error {
-	if coded, ok := errors.AsType[*fault.Error](err); ok {
-		return coded
-	}
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, cdp.ErrDetached) && s.Tab != nil && s.Control.AwaitClosed(s.Tab, closeNews):
-		return s.Tab.Err()
-	case errors.Is(err, cdp.ErrDisconnected), errors.Is(err, cdp.ErrDetached):
-		return browser.ErrLost
-	case s.Page != nil && s.Page.State().Blocked() != nil:
-		return s.Page.State().Blocked()
-	case snapshot.Changing(err):
-		return fault.Advised(fault.DocumentChanged, fault.AwaitStill, "The page kept changing while it was read.")
-	case errors.Is(err, context.Canceled):
-		return ErrCancelled
-	case errors.Is(err, context.DeadlineExceeded):
-		return errNotResponding
-	}
-	slog.Warn("a step failed", "op", s.Last().Op, "error", err)
-	return fault.Advised(fault.BrowserUnavailable, fault.CallAgain, "The browser could not do it: %s.", quote.Cut(err.Error(), 300))
+// Failure is a step's error in words. The reply and the timeline both take it from here.
+type Failure struct {
+	Code fault.Code
+	// What says what happened, Caution what the agent must not do, and Place which of a list's steps ran.
+	What, Caution, Place string
+	Next                 fault.Advice
 }
 
-// LoadFailure says why a tab shows the browser's error page.
-func LoadFailure(state page.State) error {
-	address := quote.Cut(state.URL, MaxAddress)
-	switch {
-	case state.BadCertificate():
-		return fault.Advised(fault.NavigationFailed, fault.AskAboutCertificate, "The certificate of %s is not trusted (%s).", address, state.LoadError)
-	case state.Status != 0:
-		return fault.Advised(fault.NavigationFailed, fault.CheckAddress, "%s answered HTTP %d with no page (%s).", address, state.Status, state.LoadError)
-	}
-	return fault.Advised(fault.NavigationFailed, fault.CheckAddress, "%s could not be loaded (%s).", address, state.LoadError)
+// selfExplaining marks an error whose message already says what became of the input.
+type selfExplaining struct{ error }
+
+func (e selfExplaining) Unwrap() error { return e.error }
+
+// Explained makes an error whose message already says what became of the input.
+func Explained(code fault.Code, next fault.Advice, format string, args ...any) error {
+	return fault.Advised(code, next, "%w", selfExplaining{fmt.Errorf(format, args...)})
 }
+
+// isVerdict distinguishes a step's own verdict on its input from an error that interrupted the step or came after it.
+func isVerdict(err error) bool {
+	_, marked := errors.AsType[selfExplaining](err)
+	return marked || slices.Contains([]fault.Code{
+		fault.InvalidRequest, fault.ValueRejected, fault.OperationUncertain, fault.ScriptError,
+		fault.TargetNotFound, fault.TargetAmbiguous, fault.TargetCovered, fault.TargetDisabled,
+	}, fault.CodeOf(err))
+}
+
+// Done reports whether a step did what it was for, whatever happened next.
+func (r *Record) Done() bool {
+	return r.Err == nil || r.Input.Done() && r.Kind != Navigating && !isVerdict(r.Err)
+}
+
+// Failure words the step's error by how far its input got.
+func (r *Record) Failure() Failure {
+	f := Failure{Code: fault.CodeOf(r.Err), What: fault.MessageOf(r.Err), Next: fault.AdviceOf(r.Err)}
+	noun := map[Kind]string{Acting: r.Op, Navigating: "navigation", Scripting: "script"}[r.Kind]
+	switch {
+	case r.Kind == Other || isVerdict(r.Err):
+	case r.Kind == Navigating:
+		if r.Input != action.NotSent && f.Code == fault.UserTookOver {
+			f.What = "The navigation was started, and then: " + f.What
+		}
+	case r.Input == action.NotSent:
+		if f.Next != fault.SendTheRest {
+			f.What += " Nothing was sent."
+		}
+	default:
+		f.afterInput(r, noun)
+	}
+	if r.Of > 1 {
+		f.What, f.Place = fmt.Sprintf("Step %d of %d: %s", r.Number, r.Of, f.What), stepsRun(r)
+	}
+	return f
+}
+
+// afterInput rewords an error that came after input was sent, so that the agent does not send it again.
+func (f *Failure) afterInput(r *Record, noun string) {
+	if f.Next == fault.CallAgain || f.Next == fault.CheckAddress {
+		f.Next = fault.NoAdvice
+	}
+	// The other codes say by themselves what to do next.
+	if f.Code == fault.BrowserUnavailable || f.Code == fault.DocumentChanged || f.Code == fault.Timeout && !r.Input.Done() {
+		f.Code = fault.OperationUncertain
+	}
+	if r.Input.Done() {
+		f.What = fmt.Sprintf("The %s was done, and then: %s", noun, f.What)
+		f.Caution = "Do not repeat it before you have looked."
+	} else {
+		f.What = fmt.Sprintf("The %s was interrupted, and may be partly or wholly done. %s", noun, f.What)
+		f.Caution = "It was not repeated; take a snapshot before you try again."
+	}
+}
+
+func stepsRun(r *Record) string {
+	ran, rest := r.Number-1, "no later one did"
+	if r.Done() {
+		ran++
+	} else if r.Input != action.NotSent {
+		rest = fmt.Sprintf("step %d went as said above, and no later one ran", r.Number)
+	}
+	switch {
+	case ran == 0 && r.Input == action.NotSent:
+		return "No step ran."
+	case ran == 0:
+		return "No other step ran."
+	case ran == 1:
+		return "Step 1 ran; " + rest + "."
+	}
+	return fmt.Sprintf("Steps 1 to %d ran; %s.", ran, rest)
+}
+
+func (f Failure) String() string { return string(f.Code) + ": " + f.What }

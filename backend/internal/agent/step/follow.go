@@ -58,19 +58,20 @@ func (r *run) followInPlace(mayLinger bool) (Look, error) {
 	if r.result.Navigated {
 		return r.arrived()
 	}
-	if r.Replaying {
+	if r.Unread {
 		return nil, nil
 	}
 	if r.result.MovedView && r.View.Partial() {
 		return r.Snapshot, nil
 	}
 
-	if record.Op == "wait" && r.View.Unseen() {
+	op := action.Op(record.Op)
+	if op == action.Wait && r.View.Unseen() {
 		return r.Changes, nil
 	}
 	var comparison *snapshot.Comparison
 	// What a page does once its dialog is answered cannot be distinguished from what it does by itself.
-	sift := record.Op != "accept" && record.Op != "dismiss"
+	sift := !op.Has(action.OnDialog)
 	if err := r.Read(func(ctx context.Context) (err error) {
 		comparison, err = r.View.Compare(ctx, sift, r.actor.Touched()...)
 		return err
@@ -86,7 +87,7 @@ func (r *run) followInPlace(mayLinger bool) (Look, error) {
 	r.leaveOutEchoes(comparison)
 	record.After.Followed.Appeared = comparison.Appeared()
 	return func(ctx context.Context, budget int) (string, error) {
-		return comparison.Report(ctx, budget, record.Op == "keys" || record.Op == "press" || record.Op == "focus")
+		return comparison.Report(ctx, budget, op.Has(action.MovesFocus))
 	}, nil
 }
 
@@ -179,4 +180,14 @@ func (r *run) returnToOpener() (look Look, err error) {
 		return nil, err
 	}
 	return r.Changes, nil
+}
+
+// FollowOpened waits for the call's tab to open another, and switches to that.
+func (s *Session) FollowOpened(timeout time.Duration) (opened bool, err error) {
+	tabs := s.Control.AwaitOpened(timeout)
+	if len(tabs) == 0 {
+		return false, context.Cause(s.Ctx)
+	}
+	_, err = (&run{Session: s}).followPopup(tabs[len(tabs)-1], false)
+	return true, s.orDialog(err)
 }

@@ -3,6 +3,7 @@ package step
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"pillion/backend/internal/base/fault"
@@ -14,10 +15,53 @@ import (
 // startTimeout is how long a navigation that the browser accepted may take to show a sign of life.
 const startTimeout = 5 * time.Second
 
-// Navigate starts to load an address, or to go "back" or "forward", to "reload" or to "stop".
-func (s *Session) Navigate(how, address string) (err error) {
-	record := s.start(cmp.Or(how, "navigate"), Navigation)
-	s.Control.Describe(record.Op, s.tabs.redactor.Text(address))
+// Navigation is a step that takes a tab elsewhere.
+type Navigation struct {
+	URL     string `json:"url" doc:"Address, or words to search for"`
+	Action  string `json:"action" enum:"back,forward,reload|refresh,stop"`
+	NewTab  bool   `json:"newTab"`
+	Browser string `json:"browser" doc:"Browser id, or \"user\" for the person's own Chrome"`
+	Wait    *bool  `json:"wait" doc:"false returns at once"`
+	InContext
+}
+
+// Op is the navigation's name in a record.
+func (n Navigation) Op() string { return cmp.Or(n.Action, "navigate") }
+
+// Awaited reports whether the step waits for a page to arrive.
+func (n Navigation) Awaited() bool { return n.Action != "stop" && (n.Wait == nil || *n.Wait) }
+
+// Navigate applies the address rules, chooses the tab and navigates it. Address is what the rules made of the URL.
+func (s *Session) Navigate(n Navigation) (address string, look Look, err error) {
+	if (n.URL == "") == (n.Action == "") {
+		return "", nil, fault.Invalid("Give either url or action, and not both.")
+	}
+	if n.URL != "" {
+		if address, err = s.URLs().ForAgent(n.URL); err != nil {
+			return "", nil, err
+		}
+		err = s.Control.Approve(address)
+	}
+	if err == nil {
+		err = s.ChooseTab(n)
+	}
+	if err == nil {
+		err = s.StartNavigation(n.Action, address)
+	}
+	if err == nil && n.Awaited() {
+		look, err = s.Arrive()
+	}
+	// The tab shows some other page, so the timeline names the one that was wanted.
+	if err != nil && address != "" {
+		s.Last().Subject, s.Last().URL = address, address
+	}
+	return address, look, err
+}
+
+// StartNavigation starts to load an address, or to go "back" or "forward", to "reload" or to "stop".
+func (s *Session) StartNavigation(how, address string) (err error) {
+	record := s.start(cmp.Or(how, "navigate"), Navigating)
+	s.Control.Describe(record.Op, s.Redactor.Text(address))
 	if s.Ctx.Err() != nil {
 		return context.Cause(s.Ctx)
 	}
@@ -44,7 +88,7 @@ func (s *Session) Navigate(how, address string) (err error) {
 	return err
 }
 
-// Arrive waits for the navigation that Navigate started, and records where it ended. It returns no Look for a download.
+// Arrive waits for the navigation that has been started, and records where it ended. It returns no Look for a download.
 func (s *Session) Arrive() (look Look, err error) {
 	before, record := s.Page.OutcomeBefore(), s.Last()
 	starting, cancel := context.WithTimeout(s.Ctx, startTimeout)
@@ -76,7 +120,8 @@ func (s *Session) Arrive() (look Look, err error) {
 	case outcome.Refusal != nil:
 		return nil, outcome.Refusal
 	case outcome.Failure != "":
-		return nil, fault.Advised(fault.NavigationFailed, fault.CheckAddress, "The page could not be loaded (%s).", outcome.Failure)
+		return nil, fault.WithDetail(strings.TrimPrefix(outcome.Failure, "net::"),
+			fault.Advised(fault.NavigationFailed, fault.CheckAddress, "The page could not be loaded (%s).", outcome.Failure))
 	case outcome.Arrived > before.Count:
 		// What was abandoned after that is the new page's own doing, such as an error page's automatic reload.
 	case outcome.Abandoned && !s.awaitDownloads(true):

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"pillion/backend/internal/chrome/driver"
-	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/snapshot"
 )
 
@@ -23,13 +23,15 @@ type Record struct {
 	Tab string
 	// URL is the page that the step was made on, or for a navigation the one that it led to.
 	URL    string
-	Target Locator
-	// Sighted and Dropped describe the target and a drag's end, so that a flow finds them on a later visit.
-	Sighted, Dropped *flow.Sighting
+	Target Target
+	// Recorded and Dropped describe the target and a drag's end, so that they can be found on a later visit.
+	Recorded, Dropped *locator.Recorded
 	// Subject is what a step without a target was about: the words for one that was not found, or a request for help.
 	Subject string
 	// Secret is the reference, such as shop.password, of a saved secret that the step fills. Its value is in no record.
 	Secret string
+	// OnSecret is set when the target is a field for a password, a code or a card.
+	OnSecret bool
 
 	Input   action.Input
 	Finding action.Finding
@@ -45,13 +47,13 @@ type Kind int
 const (
 	// Other steps send the page nothing.
 	Other Kind = iota
-	Action
-	Navigation
-	Script
+	Acting
+	Navigating
+	Scripting
 )
 
-// Locator describes an element in words that outlive its document.
-type Locator struct {
+// Target is the element that a step was done on.
+type Target struct {
 	// Ref lasts only as long as the document.
 	Ref        string
 	Role, Name string
@@ -59,8 +61,8 @@ type Locator struct {
 	FoundBy string
 }
 
-func locatorOf(element snapshot.Element, foundBy string) Locator {
-	return Locator{Ref: element.Ref, Role: element.Line.Role, Name: element.Line.Name, FoundBy: foundBy}
+func targetOf(element snapshot.Element, foundBy string) Target {
+	return Target{Ref: element.Ref, Role: element.Line.Role, Name: element.Line.Name, FoundBy: foundBy}
 }
 
 // After is what followed a step.
@@ -74,17 +76,17 @@ type After struct {
 	Downloads []driver.Download
 	// Problems are the uncaught errors and failed requests.
 	Problems []string
-	// Announcements are the toasts and live messages that Shown does not have, redacted.
+	// Announcements are the toasts and live messages that no Look has shown, redacted.
 	Announcements []string
 	Unsettled     action.Unsettled
 	// LateTimer is the delay of a timer that may yet bring the step's only effect.
 	LateTimer time.Duration
 	// Stop is why the steps after this one did not run, if nothing failed.
 	Stop Stop
-	// Followed is what a replay of the step would wait for.
-	Followed flow.Followed
-	// Shown is the diff or snapshot that the agent was given.
-	Shown string
+	// Followed is what doing the step again should bring about too.
+	Followed Followed
+	// Missing says what the step's result is known to lack.
+	Missing string
 }
 
 // Arrival is a document that has loaded.
@@ -105,20 +107,14 @@ const (
 	TabOpened
 )
 
-// Journal contains the records of one call. It has one from the start, so that a refused call is recorded too.
-type Journal struct{ Records []*Record }
-
-// NewJournal starts the record of a call.
-func NewJournal(op string) *Journal { return &Journal{[]*Record{{Op: op, Time: time.Now()}}} }
-
 // Last is the record of the step that is running, or that ran last.
-func (j *Journal) Last() *Record { return j.Records[len(j.Records)-1] }
+func (s *Session) Last() *Record { return s.Records[len(s.Records)-1] }
 
 // start returns the record for a step. The first step takes the call's own.
-func (j *Journal) start(op string, kind Kind) *Record {
-	if j.Last().Kind != Other {
-		j.Records = append(j.Records, &Record{})
+func (s *Session) start(op string, kind Kind) *Record {
+	if s.Last().Kind != Other {
+		s.Records = append(s.Records, &Record{})
 	}
-	*j.Last() = Record{Op: op, Kind: kind, Time: time.Now()}
-	return j.Last()
+	*s.Last() = Record{Op: op, Kind: kind, Time: time.Now()}
+	return s.Last()
 }

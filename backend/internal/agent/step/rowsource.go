@@ -49,7 +49,7 @@ func (r *rowSource) findLargest(ctx context.Context, documents []*page.Document,
 		case err != nil && (d.Frame.Parent == nil || !snapshot.Changing(err)):
 			return err
 		case found.BadSelector != "":
-			return fault.New(fault.InvalidRequest, "%q is not a valid CSS selector. Correct it and call again.", found.BadSelector)
+			return fault.Invalid("%q is not a valid CSS selector. Correct it and call again.", found.BadSelector)
 		case found.Size > r.Size:
 			r.RowSource, r.document = found, d
 		}

@@ -2,8 +2,10 @@ package step
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/action"
@@ -16,9 +18,54 @@ const (
 	usualStep = 5 * time.Second
 	// replyTime is kept for reading the page after the last step.
 	replyTime = 2 * time.Second
+	// WatchedText is how many characters of the page an action watches for changes.
+	WatchedText = 9000
 )
 
 var errNoTime = fault.Advised(fault.Timeout, fault.SendTheRest, "The call had too little time left to finish this step, so it was not started.")
+
+// Act is Prepare and then Run.
+func (s *Session) Act(steps ...action.Step) (Look, error) {
+	if look, err := s.Prepare(steps); err != nil {
+		return look, err
+	}
+	return s.Run(steps...)
+}
+
+// Prepare checks a list of actions, applies the file rules to it, and acquires its tab. An error may come with a Look.
+func (s *Session) Prepare(steps []action.Step) (Look, error) {
+	for i := range steps {
+		step := &steps[i]
+		err := step.Check()
+		step.Files = slices.Clone(step.Files)
+		for at := 0; at < len(step.Files) && err == nil; at++ {
+			step.Files[at], err = s.Files().ForReading(step.Files[at])
+		}
+		if err != nil {
+			return nil, InList(i, len(steps), err)
+		}
+	}
+	return s.BeginActing(!steps[0].AnswersDialog())
+}
+
+// InList says which step of a list is wrong, before any has run.
+func InList(index, count int, err error) error {
+	if count == 1 {
+		return err
+	}
+	return fault.New(fault.CodeOf(err), "Step %d of %d: %s\nNo step ran.", index+1, count, fault.MessageOf(err))
+}
+
+// BeginActing acquires the call's tab for input or script, unless the page is no longer the one that the agent saw.
+func (s *Session) BeginActing(needsPage bool) (Look, error) {
+	if err := s.Use(control.Act); err != nil {
+		return nil, err
+	}
+	if look, err := s.checkUnreloaded(); err != nil || !needsPage {
+		return look, err
+	}
+	return nil, s.Usable()
+}
 
 // run is one list of actions in progress.
 type run struct {
@@ -28,13 +75,13 @@ type run struct {
 	result action.Result
 }
 
-// Run carries out actions until one fails or has a reason to stop, and records each. It returns the Look at their
-// outcome, which may be nil, and the last step's error. Budget is the reply's size.
-func (s *Session) Run(steps []action.Step, budget int) (Look, error) {
-	r := &run{Session: s, actor: s.actor(budget)}
+// Run carries out prepared actions until one fails or has a reason to stop, and records each. It returns the Look at their
+// outcome, which may be nil, and the last step's error.
+func (s *Session) Run(steps ...action.Step) (Look, error) {
+	r := &run{Session: s, actor: s.actor(WatchedText)}
 	longest := usualStep
 	for i, step := range steps {
-		record := s.start(step.Op, Action)
+		record := s.start(string(step.Op), Acting)
 		record.Number, record.Of, record.Tab, record.URL = i+1, len(steps), s.Tab.ID, s.Tab.Info().URL
 		record.Subject = step.Target.Words()
 		if deadline, has := s.Ctx.Deadline(); has && time.Until(deadline) < max(longest, step.Waits())+replyTime {
@@ -58,9 +105,9 @@ func (s *Session) actor(budget int) *action.Actor {
 	tab := s.Tab
 	ownClipboard := !s.Page.Traits().Windowed && tab.Kind != driver.Personal
 	return &action.Actor{
-		Replaying: s.Replaying, View: s.View, Redactor: s.tabs.redactor, Budget: budget, MayPaste: ownClipboard || s.tabs.settings.Get().AgentClipboard,
-		Aimed: func(op string, target snapshot.Element) {
-			s.Control.Describe(op, s.tabs.redactor.Label(target.Line.Name))
+		Unread: s.Unread, View: s.View, Redactor: s.Redactor, Budget: budget, MayPaste: ownClipboard || s.Settings.Get().AgentClipboard,
+		Aimed: func(op action.Op, target snapshot.Element) {
+			s.Control.Describe(string(op), s.Redactor.Label(target.Line.Name))
 		},
 		Clicked: func(at page.Point) { s.Control.Clicked(tab, at) },
 		Reveal:  s.reveal,
@@ -76,9 +123,9 @@ func (r *run) do(step action.Step, record *Record) (err error) {
 	if r.result.Input.Done() && r.reattach(err) {
 		r.result.Navigated, err = true, nil
 	}
-	r.Target, record.Sighted, record.Dropped = r.result.Element, r.result.Sighted, r.result.Dropped
-	record.Target, record.Input, record.Finding = locatorOf(r.result.Element, r.result.FoundBy), r.result.Input, r.result.Finding
-	if err == nil {
+	r.Target, record.Recorded, record.Dropped = r.result.Element, r.result.Recorded, r.result.Dropped
+	record.Target, record.Input, record.Finding = targetOf(r.result.Element, r.result.FoundBy), r.result.Input, r.result.Finding
+	if record.OnSecret = r.result.OnSecret; err == nil {
 		err = r.result.Refusal
 	}
 	r.NoteFollowed()
@@ -116,7 +163,7 @@ func (r *run) lookAfterFailure(err error) Look {
 
 // RunScript records a script or a raw protocol command, which the send function sends and waits for.
 func (s *Session) RunScript(send func(context.Context) error) error {
-	record := s.start(s.Last().Op, Script)
+	record := s.start(s.Last().Op, Scripting)
 	ctx, unguard := s.Page.Guard(s.Ctx)
 	defer unguard()
 	if ctx.Err() != nil {

@@ -12,14 +12,14 @@ import (
 
 // reveal fetches a secret for a field of origin, after asking the person if they chose that.
 func (s *Session) reveal(ctx context.Context, wanted signin.Reference, origin string) (signin.Secret, error) {
-	found, err := s.tabs.signIns.Find(ctx, wanted, origin)
+	found, err := s.SignIns.Find(ctx, wanted, origin)
 	if err == nil && found.Ask {
 		err = s.Control.ApproveSignIn(found.Name, origin, string(wanted.Part))
 	}
 	if err != nil {
 		return signin.Secret{}, err
 	}
-	return s.tabs.signIns.Reveal(ctx, wanted, origin)
+	return s.SignIns.Reveal(ctx, wanted, origin)
 }
 
 // followSecrets searches each document that loads soon after a fill, before an agent reads or uses it.
@@ -28,7 +28,7 @@ func (s *Session) followSecrets(ctx context.Context) error {
 	if len(documents) == 0 || s.memory.searched == documents[0] || !s.Tab.Lasting.Trust.NearSecret() {
 		return nil
 	}
-	err := autofill.Search(ctx, s.Page, s.tabs.redactor)
+	err := autofill.Search(ctx, s.Page, s.Redactor)
 	if err == nil && parsed {
 		s.memory.searched = documents[0]
 	}
@@ -37,10 +37,10 @@ func (s *Session) followSecrets(ctx context.Context) error {
 
 // admitScript refuses an agent's code where it could reach a saved secret, and otherwise marks the page as touched by it.
 func (s *Session) admitScript(ctx context.Context) error {
-	for _, tab := range s.tabs.browsers.Tabs() {
+	for _, tab := range s.Browsers.Tabs() {
 		// A tab that shows a dialog cannot answer.
 		if p := tab.Attached(); p != nil && tab.Lasting.Trust.Related(&s.Tab.Lasting.Trust) && p.State().Blocked() == nil {
-			if err := autofill.Search(ctx, p, s.tabs.redactor); err != nil {
+			if err := autofill.Search(ctx, p, s.Redactor); err != nil {
 				return err
 			}
 		}
@@ -59,7 +59,7 @@ func (s *Session) MarkScripted() error {
 // UnreadSignIns handles a keychain that has been locked since Pillion started. It retries once on each page that asks
 // for a password, and explains why no sign-in can be listed.
 func (s *Session) UnreadSignIns(ctx context.Context) error {
-	vault, documents := s.tabs.signIns, s.Page.Documents()
+	vault, documents := s.SignIns, s.Page.Documents()
 	if known, _ := vault.Known(); known != nil || len(documents) == 0 || s.memory.toldUnread == documents[0] {
 		return nil
 	}
@@ -74,12 +74,12 @@ func (s *Session) UnreadSignIns(ctx context.Context) error {
 
 // SignInForms lists the page's forms for which a sign-in is saved. After an action it leaves out those that the last reply had.
 func (s *Session) SignInForms(ctx context.Context) []autofill.Form {
-	forms, offered := autofill.Forms(ctx, s.Page, s.tabs.signIns), ""
+	forms, offered := autofill.Forms(ctx, s.Page, s.SignIns), ""
 	for _, form := range forms {
 		offered += fmt.Sprint(form.Document.Serial, form.Fields)
 	}
 	known := s.memory.offered == offered
-	if s.memory.offered = offered; known && s.Last().Kind == Action {
+	if s.memory.offered = offered; known && s.Last().Kind == Acting {
 		return nil
 	}
 	return forms

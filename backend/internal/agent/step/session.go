@@ -18,7 +18,11 @@ const hungAfter = 10 * time.Second
 
 // Session is one call's access to its tab.
 type Session struct {
-	*Journal
+	*Deps
+	Caller
+	Options
+	// Records has one record from the start, so that a refused call is recorded too.
+	Records []*Record
 	Control *control.Call
 	// Ctx ends at the call's deadline, when it is cancelled, or when the person takes its tab over.
 	Ctx   context.Context
@@ -31,30 +35,21 @@ type Session struct {
 	Target snapshot.Element
 	// Earlier lists the errors that the page had before the call entered it.
 	Earlier []string
-	// Replaying is set for a flow's step, whose page is not shown to anyone.
-	Replaying bool
+	// NewContext is set when the call has opened the first tab of a context.
+	NewContext *NewContext
+	// Saved are the paths of the files that the call has made.
+	Saved []string
 
-	tabs   *Tabs
+	gate   *Gate
 	memory *memory
 	thaw   func()
 	// probed is when the page last responded.
 	probed time.Time
 }
 
-// Session starts a call's session. End must follow.
-func (t *Tabs) Session(call *control.Call, journal *Journal) *Session {
-	return &Session{Journal: journal, Control: call, Ctx: call.Context(), Began: journal.Last().Time, tabs: t}
-}
-
-// End lets viewers resize the tab again, and releases it.
-func (s *Session) End() {
-	s.leave()
-	s.Control.End()
-}
-
-// Acquire acquires the tab with this id, or the current tab if id is empty, without touching its page.
-func (s *Session) Acquire(id string, intent control.Intent) error {
-	tab, err := s.Control.Find(id, intent)
+// Acquire acquires the call's tab without touching its page.
+func (s *Session) Acquire(intent control.Intent) error {
+	tab, err := s.Control.Find(s.TabID, intent)
 	if err != nil {
 		return err
 	}
@@ -63,8 +58,8 @@ func (s *Session) Acquire(id string, intent control.Intent) error {
 }
 
 // Use is Acquire and then Enter.
-func (s *Session) Use(id string, intent control.Intent) error {
-	if err := s.Acquire(id, intent); err != nil {
+func (s *Session) Use(intent control.Intent) error {
+	if err := s.Acquire(intent); err != nil {
 		return err
 	}
 	return s.Enter(s.Tab)
@@ -74,7 +69,7 @@ func (s *Session) Use(id string, intent control.Intent) error {
 func (s *Session) Enter(tab *browser.Tab) error {
 	first := s.memory == nil
 	s.leave()
-	s.Tab, s.Page, s.memory, s.probed = tab, nil, s.tabs.memoryOf(tab), time.Time{}
+	s.Tab, s.Page, s.memory, s.probed = tab, nil, s.gate.memoryOf(tab), time.Time{}
 	// Any agent may have seen a restored tab in the previous run.
 	if _, known := s.memory.reloadsSeen[s.Control.Agent()]; !known && !tab.Restored {
 		s.NoteSeen()
@@ -84,7 +79,7 @@ func (s *Session) Enter(tab *browser.Tab) error {
 		return err
 	}
 	s.Page, s.thaw = p, p.Freeze()
-	s.View = s.memory.refs.View(s.Control.Agent(), p, s.tabs.redactor)
+	s.View = s.memory.refs.View(s.Control.Agent(), p, s.Redactor)
 	p.KeepAwake()
 	if first {
 		s.Earlier = s.takeProblems()
@@ -190,8 +185,8 @@ func (s *Session) Usable() error {
 	return s.Read(func(context.Context) error { return nil })
 }
 
-// CheckUnreloaded refuses to act on a page that has lost what the agent saw or entered in it, and shows the new one.
-func (s *Session) CheckUnreloaded() (Look, error) {
+// checkUnreloaded refuses to act on a page that has lost what the agent saw or entered in it, and shows the new one.
+func (s *Session) checkUnreloaded() (Look, error) {
 	if !s.Reloaded() {
 		return nil, nil
 	}
@@ -209,48 +204,6 @@ func (s *Session) awaitLoad() (action.Unsettled, error) {
 	ctx, cancel := s.Page.Guard(s.Ctx)
 	defer cancel()
 	return action.AwaitLoad(ctx, s.Page)
-}
-
-// Look renders, within a budget, what the agent should see of the page. It must run under Read.
-type Look func(ctx context.Context, budget int) (string, error)
-
-// Snapshot is the Look at the page from what is in view.
-func (s *Session) Snapshot(ctx context.Context, budget int) (string, error) {
-	return s.look(ctx, snapshot.Options{Budget: budget})
-}
-
-// nextPage is the Look at a page that follows another, which leaves out the site's unchanged header and sidebars.
-func (s *Session) nextPage(ctx context.Context, budget int) (string, error) {
-	return s.look(ctx, snapshot.Options{Budget: budget, Collapse: true})
-}
-
-func (s *Session) look(ctx context.Context, options snapshot.Options) (string, error) {
-	if s.Page.ShowsPDF() && s.View.Brief {
-		return "", nil
-	}
-	if s.Page.ShowsPDF() {
-		// The navigation succeeded, so an unreadable file is reported but is not a failure.
-		text, err := s.PDF(Part{})(ctx, options.Budget)
-		if fault.CodeOf(err) != "" && ctx.Err() == nil {
-			return fault.MessageOf(err), nil
-		}
-		return text, err
-	}
-	text, err := s.View.Snapshot(ctx, options)
-	s.Last().After.Followed.Appeared = s.View.Headline()
-	return text, err
-}
-
-// Changes is the Look at what has changed since the agent last looked, or a snapshot if it never has.
-func (s *Session) Changes(ctx context.Context, budget int) (string, error) {
-	if s.Page.ShowsPDF() || s.View.Unseen() && !s.View.Brief {
-		return s.Snapshot(ctx, budget)
-	}
-	comparison, err := s.View.Compare(ctx, false)
-	if err != nil {
-		return "", err
-	}
-	return comparison.Report(ctx, budget, true)
 }
 
 // Idle releases the call's tab, for a call that goes on to wait for other calls.

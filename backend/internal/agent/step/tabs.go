@@ -1,85 +1,106 @@
 package step
 
 import (
-	"sync"
+	"os"
+	"strings"
 
-	"pillion/backend/internal/base/redact"
-	"pillion/backend/internal/base/settings"
-	"pillion/backend/internal/base/signin"
-	"pillion/backend/internal/formats/pdf"
+	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/formats/storagestate"
 	"pillion/backend/internal/tab/browser"
-	"pillion/backend/internal/tab/page"
-	"pillion/backend/internal/tab/snapshot"
 )
 
-// Tabs remembers what agents have been shown of each tab.
-type Tabs struct {
-	settings     *settings.Store
-	redactor     *redact.Redactor
-	signIns      *signin.Vault
-	browsers     *browser.Manager
-	refs         *snapshot.Refs
-	pdfs         *pdf.Library
-	stopWatching func()
+const maxContextName = 40
 
-	mu       sync.Mutex
-	memories map[*browser.Tab]*memory
+// InContext contains the parameters that put a tab into a context.
+type InContext struct {
+	Context      string `json:"context" doc:"Name of throw-away cookies and storage, to be another user"`
+	StorageState string `json:"storageState" doc:"Playwright file that seeds a new context"`
 }
 
-// memory is what persists between calls on one tab. Only the call that has acquired the tab uses it.
-type memory struct {
-	refs *snapshot.Memory
-	// problems is the cursor of the errors that have been reported.
-	problems int
-	// announcements is the cursor of the toasts that have been reported.
-	announcements int
-	// searched is the last document that was searched for saved secrets, and offered is the sign-in
-	// form that was last reported.
-	searched *page.Document
-	offered  string
-	// toldUnread is the last document for which the keychain was tried again.
-	toldUnread *page.Document
-	// shownURL is the address in the last reply.
-	shownURL string
-	// reloadsSeen is, for each agent, the tab's count of reloads when it was last shown the page.
-	reloadsSeen map[string]int64
-	// extractions has each agent's last extraction, if it was cut short.
-	extractions map[string]*Extracted
+func (a InContext) name() string { return strings.ToLower(quote.Squeeze(a.Context)) }
+
+func (a InContext) check() error {
+	switch {
+	case quote.Length(a.name()) > maxContextName:
+		return fault.Invalid("A context's name has at most %d characters. Choose a shorter one.", maxContextName)
+	case a.StorageState != "" && a.name() == "":
+		return fault.Invalid("storageState needs context, a name for the cookies and storage that it seeds.")
+	}
+	return nil
 }
 
-// OpenTabs starts to follow the browsers' tabs. The caller must call Close.
-func OpenTabs(home settings.Home, store *settings.Store, browsers *browser.Manager, redactor *redact.Redactor, signIns *signin.Vault) (*Tabs, error) {
-	refs, err := snapshot.OpenRefs(home)
+// Fits reports whether a tab that is open already will do. A seed needs a new context, and so a new tab.
+func (a InContext) Fits(tab *browser.Tab) bool {
+	return a.StorageState == "" && (a.name() == "" || a.name() == tab.ContextName)
+}
+
+// NewContext says what a context began with. Seed is nil if it began empty.
+type NewContext struct{ Seed *storagestate.State }
+
+// ChooseTab enters the tab that a navigation is for, and opens one if need be.
+func (s *Session) ChooseTab(n Navigation) error {
+	if err := n.check(); err != nil {
+		return err
+	}
+	mustExist := n.Action != "" || s.TabID != "" && !n.NewTab
+	if mustExist || !n.NewTab {
+		tab, err := s.Control.Find(s.TabID, control.Leave)
+		switch {
+		case err != nil:
+			return err
+		case mustExist && tab == nil:
+			return fault.Invalid("You have no tab to %s in. Open one with url, or name one with tab.", n.Action)
+		case mustExist && !n.Fits(tab):
+			return fault.Invalid("%s cannot move into that context or be seeded. Give url with newTab.", tab.ID)
+		case !mustExist && tab != nil && n.Browser != "":
+			id, err := s.Browsers.Choose(n.Browser)
+			if err != nil {
+				return err
+			}
+			if id != tab.Browser {
+				tab = nil
+			}
+		}
+		if tab != nil && n.Fits(tab) {
+			return s.Use(control.Leave)
+		}
+	}
+	return s.openTab(n.Browser, n.InContext)
+}
+
+func (s *Session) openTab(browserName string, in InContext) error {
+	wanted, start := browser.Context{Name: in.name()}, &NewContext{}
+	if in.StorageState != "" {
+		state, err := s.readStorageState(in.StorageState)
+		if err != nil {
+			return err
+		}
+		wanted.Seed, start.Seed = &driver.Seed{Cookies: state.Cookies, LocalStorage: state.LocalStorage}, &state
+	}
+	tab, err := s.Control.OpenIn(browserName, wanted)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	t := &Tabs{settings: store, redactor: redactor, signIns: signIns, browsers: browsers, refs: refs, memories: map[*browser.Tab]*memory{}}
-	t.pdfs = &pdf.Library{CacheDir: home.Path("cache")}
-	t.stopWatching = browsers.Watch(func(event browser.Event) {
-		if event.Kind == browser.TabClosed {
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			delete(t.memories, event.Tab)
-		}
-	})
-	return t, nil
+	if s.TabID = tab.ID; tab.BeganContext {
+		s.NewContext = start
+	}
+	return s.Use(control.Leave)
 }
 
-// Close stores the last ref.
-func (t *Tabs) Close() {
-	t.stopWatching()
-	t.refs.Close()
-}
-
-func (t *Tabs) memoryOf(tab *browser.Tab) *memory {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	known := t.memories[tab]
-	if known == nil {
-		known = &memory{refs: snapshot.NewMemory(t.refs), reloadsSeen: map[string]int64{}, extractions: map[string]*Extracted{}}
-		if tab.Err() == nil {
-			t.memories[tab] = known
-		}
+func (s *Session) readStorageState(path string) (state storagestate.State, err error) {
+	if path, err = s.Files().ForReading(path); err != nil {
+		return state, err
 	}
-	return known
+	file, err := os.Open(path)
+	if err == nil {
+		defer file.Close()
+		state, err = storagestate.Read(file)
+	}
+	if err != nil {
+		return state, fault.Invalid("%q cannot seed a context: %v. Give a file that Playwright's storageState saved.", path, err)
+	}
+	return state, nil
 }

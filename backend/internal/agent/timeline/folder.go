@@ -2,20 +2,24 @@ package timeline
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/natefinch/atomic"
 
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/settings"
 )
 
-const formatVersion = 1
+const formatVersion = 2
 
 type header struct {
 	Version int `json:"version"`
@@ -52,6 +56,9 @@ func (f *folder) read() ([]Entry, error) {
 	for line := range bytes.Lines(rest) {
 		// A crash or a full disk can cut the last line short.
 		if entry := (Entry{}); json.Unmarshal(line, &entry) == nil {
+			if stored.Version < 2 {
+				entry.migrateReason()
+			}
 			entries = append(entries, entry)
 		}
 	}
@@ -103,4 +110,14 @@ func (f *folder) rewrite(entries []Entry) error {
 func (f *folder) clear() error {
 	f.appendable = false
 	return os.RemoveAll(f.path)
+}
+
+var networkError = regexp.MustCompile(`\bERR_[A-Z0-9_]+|\bHTTP \d{3}\b`)
+
+// migrateReason completes an entry of version 1, which had its code and detail only within Failure.
+func (e *Entry) migrateReason() {
+	code, message, _ := strings.Cut(e.Failure, ": ")
+	if e.Reason = cmp.Or(e.Reason, code); code == string(fault.NavigationFailed) {
+		e.Detail = networkError.FindString(message)
+	}
 }

@@ -40,8 +40,9 @@ type Entry struct {
 	Secret string `json:"secret,omitempty"`
 	// Failure is the error, or "" when the action worked.
 	Failure string `json:"failure"`
-	// Reason names the failure where its code is not specific enough.
+	// Reason is the failure's code, or a more specific one. Detail needs no translation.
 	Reason string `json:"reason,omitempty"`
+	Detail string `json:"detail,omitempty"`
 	// Done is set when the action itself worked, and the Failure came after it.
 	Done bool `json:"done,omitempty"`
 	// ThumbnailBytes is set by Add; it is 0 without a thumbnail.

@@ -78,7 +78,19 @@ func TestAWriteCutShortLosesOnlyItsOwnEntry(t *testing.T) {
 	require.Equal(t, []string{"whole", "next"}, objects(open(t, home)))
 }
 
-func TestAFailureThatTheFirstReleaseStoredHasAReason(t *testing.T) {
-	reason, detail := Entry{Failure: "NAVIGATION_FAILED: The page could not be loaded (net::ERR_CONNECTION_REFUSED). Check the address."}.Why()
-	require.Equal(t, []string{"NAVIGATION_FAILED", "ERR_CONNECTION_REFUSED"}, []string{reason, detail})
+func TestAFailureOfVersion1GetsItsReasonAndKeepsIt(t *testing.T) {
+	home := settings.Home(t.TempDir())
+	require.NoError(t, os.MkdirAll(home.Path("timeline"), 0o700))
+	require.NoError(t, os.WriteFile(home.Path("timeline", "entries.jsonl"), []byte(`{"version":1}
+{"id":1,"failure":"NAVIGATION_FAILED: The page could not be loaded (net::ERR_CONNECTION_REFUSED)."}
+{"id":2,"failure":"NAVIGATION_FAILED: It is not trusted (net::ERR_CERT_INVALID).","reason":"BAD_CERTIFICATE"}
+{"id":3,"failure":""}
+`), 0o600))
+	open(t, home).Add(Entry{Failure: "TIMEOUT: HTTP 500", Reason: "UNANSWERED"}, nil)
+	var reasons []string
+	for _, entry := range open(t, home).Entries() {
+		reasons = append(reasons, entry.Reason+"/"+entry.Detail)
+	}
+	require.Equal(t,
+		[]string{"NAVIGATION_FAILED/ERR_CONNECTION_REFUSED", "BAD_CERTIFICATE/ERR_CERT_INVALID", "/", "UNANSWERED/"}, reasons)
 }

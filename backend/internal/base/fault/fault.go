@@ -43,7 +43,9 @@ type Error struct {
 	Code    Code
 	Message string
 	Next    Advice
-	cause   error
+	// Detail is the part of the message that needs no translation, such as "HTTP 404", if the person should see one.
+	Detail string
+	cause  error
 }
 
 // New formats an Error as fmt.Errorf would, so %w keeps a cause.
@@ -69,4 +71,15 @@ func MessageOf(err error) string {
 		return coded.Message
 	}
 	return err.Error()
+}
+
+// Invalid is New for a request that is wrong in itself.
+func Invalid(format string, args ...any) error { return New(InvalidRequest, format, args...) }
+
+// WithDetail gives an error that New or Advised has just made its Detail.
+func WithDetail(detail string, err error) error {
+	if coded, ok := errors.AsType[*Error](err); ok {
+		coded.Detail = detail
+	}
+	return err
 }

@@ -30,13 +30,13 @@ func (f Files) ForReading(path string) (string, error) {
 	}
 	info, err := os.Stat(actual)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fault.New(fault.InvalidRequest, "There is no file %q. Check the path.", actual)
+		return "", fault.Invalid("There is no file %q. Check the path.", actual)
 	} else if err == nil && !info.Mode().IsRegular() {
-		return "", fault.New(fault.InvalidRequest, "%q is not a plain file. Name each file by itself.", actual)
+		return "", fault.Invalid("%q is not a plain file. Name each file by itself.", actual)
 	}
 	file, err := os.Open(actual)
 	if err != nil {
-		return "", fault.New(fault.InvalidRequest, "Cannot read the file (%w). Check its permissions.", err)
+		return "", fault.Invalid("Cannot read the file (%w). Check its permissions.", err)
 	}
 	return actual, file.Close()
 }
@@ -48,13 +48,13 @@ func (f Files) Create(path string) (*os.File, error) {
 		return nil, err
 	}
 	if err := os.MkdirAll(filepath.Dir(actual), 0o777); err != nil {
-		return nil, fault.New(fault.InvalidRequest, "Cannot make the folder (%w). Choose another path.", err)
+		return nil, fault.Invalid("Cannot make the folder (%w). Choose another path.", err)
 	}
 	file, err := os.OpenFile(actual, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return nil, fault.New(fault.NotAllowed, "%q already exists, and agents only create new files. Choose another name.", actual)
 	} else if err != nil {
-		return nil, fault.New(fault.InvalidRequest, "Cannot create the file (%w). Choose another path.", err)
+		return nil, fault.Invalid("Cannot create the file (%w). Choose another path.", err)
 	}
 	return file, nil
 }
@@ -62,7 +62,7 @@ func (f Files) Create(path string) (*os.File, error) {
 // allow checks the resolved path, so links and ".." cannot bypass it.
 func (f Files) allow(path string) (string, error) {
 	if path = strings.TrimSpace(path); path == "" {
-		return "", fault.New(fault.InvalidRequest, "The path is empty. Name a file.")
+		return "", fault.Invalid("The path is empty. Name a file.")
 	}
 	roots := f.roots()
 	if err := checkSpelling(runtime.GOOS, path, roots); err != nil {

@@ -40,7 +40,7 @@ var (
 // ForAgent turns an agent's address or search words into a URL that it may visit.
 func (u URLs) ForAgent(input string) (string, error) {
 	if trim(input) == "" {
-		return "", fault.New(fault.InvalidRequest, "The address is empty. Give a URL or words to search for.")
+		return "", fault.Invalid("The address is empty. Give a URL or words to search for.")
 	}
 	address := u.resolve(input)
 	if err := u.Check(address); err != nil {

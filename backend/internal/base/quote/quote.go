@@ -6,6 +6,9 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf16"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Text returns s as a JSON string on one line. Control characters and the
@@ -62,3 +65,14 @@ func Cut(s string, limit int) string {
 
 // Squeeze turns each run of white space into one space and trims the ends.
 func Squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// Value is the start of a value that came from JSON, for an error message.
+func Value(value any) string {
+	text, _ := json.Marshal(value, jsontext.AllowInvalidUTF8(true))
+	return Cut(string(text), 60)
+}
+
+// Numbers lists numbers as "1, 2, 3".
+func Numbers(list []int) string {
+	return strings.Trim(strings.ReplaceAll(fmt.Sprint(list), " ", ", "), "[]")
+}

@@ -153,6 +153,5 @@ func ParseReference(text string) (Reference, error) {
 			return Reference{text[:dot], part}, nil
 		}
 	}
-	return Reference{}, fault.New(fault.InvalidRequest,
-		"secret takes NAME.username, NAME.password or NAME.code, where NAME is a saved sign-in. The reply for a sign-in page names those that fit.")
+	return Reference{}, fault.Invalid("secret takes NAME.username, NAME.password or NAME.code, where NAME is a saved sign-in. The reply for a sign-in page names those that fit.")
 }

@@ -41,7 +41,7 @@ func (v *Vault) find(ctx context.Context, wanted Reference, origin string) (entr
 		if names == nil {
 			return entry{}, fault.Advised(fault.InvalidRequest, fault.AskForSignIn, "No sign-in is saved as %s, nor any for %s.", quote.Text(quote.Cut(wanted.Name, maxName)), origin)
 		}
-		return entry{}, fault.New(fault.InvalidRequest, "No sign-in is saved as %s. For %s there is: %s.", quote.Text(quote.Cut(wanted.Name, maxName)), origin, strings.Join(names, ", "))
+		return entry{}, fault.Invalid("No sign-in is saved as %s. For %s there is: %s.", quote.Text(quote.Cut(wanted.Name, maxName)), origin, strings.Join(names, ", "))
 	}
 	switch e := content.entries[at]; {
 	case !slices.Contains(e.Sites, origin):

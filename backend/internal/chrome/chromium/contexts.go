@@ -76,7 +76,7 @@ func (b *browser) setCookies(ctx context.Context, in driver.ContextID, cookies [
 }
 
 func unseeded(what string, args ...any) error {
-	return fault.New(fault.InvalidRequest, "No context was made, because the browser refused %s. Correct the storage state.", fmt.Sprintf(what, args...))
+	return fault.Invalid("No context was made, because the browser refused %s. Correct the storage state.", fmt.Sprintf(what, args...))
 }
 
 // setLocalStorage visits each origin in a tab that is never reported, and whose requests reach no site.

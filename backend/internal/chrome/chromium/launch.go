@@ -3,6 +3,7 @@ package chromium
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/url"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/phrase"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/chrome/cdp"
 )
@@ -93,20 +95,25 @@ func (l launch) overWebSocket(ctx context.Context, cmd *exec.Cmd) (*process, cdp
 		return p, nil, err
 	}
 	// A guest's file system sends no change events that the host could rely on.
-	poll := time.NewTicker(20 * time.Millisecond)
-	defer poll.Stop()
-	for {
-		written, _ := os.ReadFile(l.profile.path(activePortFile))
-		if fields := strings.Fields(string(written)); len(fields) == 2 {
-			transport, err := cdp.Dial(ctx, url.URL{Scheme: "ws", Host: net.JoinHostPort("127.0.0.1", fields[0]), Path: fields[1]})
-			return p, transport, err
-		}
+	var portAndPath []string
+	err = retry.Until(retry.Every(ctx, 20*time.Millisecond), func(time.Duration) (bool, error) {
 		select {
-		case <-poll.C:
 		case <-p.exited:
-			return p, nil, cdp.ErrDisconnected
-		case <-ctx.Done():
-			return p, nil, errors.New(activePortFile + " never appeared in " + string(l.profile) + ", a path that the launcher must share with the browser")
+			return true, cdp.ErrDisconnected
+		default:
 		}
+		written, _ := os.ReadFile(l.profile.path(activePortFile))
+		portAndPath = strings.Fields(string(written))
+		return len(portAndPath) == 2, nil
+	})
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("%s never appeared in %s, a path that the launcher must share with the browser",
+			activePortFile, l.profile)
 	}
+	if err != nil {
+		return p, nil, err
+	}
+	address := url.URL{Scheme: "ws", Host: net.JoinHostPort("127.0.0.1", portAndPath[0]), Path: portAndPath[1]}
+	transport, err := cdp.Dial(ctx, address)
+	return p, transport, err
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"pillion/backend/internal/base/retry"
+
 	processes "github.com/shirou/gopsutil/v4/process"
 )
 
@@ -50,13 +52,10 @@ func (p profile) endLeftovers(ctx context.Context) {
 	killAt := time.Now().Add(leftoverGrace)
 	for _, pid := range p.suspects(ctx) {
 		leftover := &processes.Process{Pid: pid}
-		for p.isUsedBy(ctx, leftover) && ctx.Err() == nil {
-			if time.Now().After(killAt) && leftover.KillWithContext(ctx) != nil {
-				break
-			}
-			// Poll, because only its parent could wait for it.
-			time.Sleep(20 * time.Millisecond)
-		}
+		// Poll, because only its parent could wait for it. One that cannot be ended makes the start fail.
+		_ = retry.Until(retry.Every(ctx, 20*time.Millisecond), func(time.Duration) (bool, error) {
+			return !p.isUsedBy(ctx, leftover) || time.Now().After(killAt) && leftover.KillWithContext(ctx) != nil, nil
+		})
 	}
 	p.removeSocketFolder()
 }

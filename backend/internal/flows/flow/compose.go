@@ -7,22 +7,26 @@ import (
 	"slices"
 	"strings"
 
+	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/base/signin"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/locator"
 )
 
 // Draft is a step as it was done, by an agent or by the person.
 type Draft struct {
 	// Step contains plain text, not templates. It has a Target only if a description must be kept as it was given.
 	Step
-	Sighted, Dropped *Sighting
+	Recorded, Dropped *locator.Recorded
 	// TabID is the tab's id, and Opener that of the tab which opened it.
 	TabID, Opener string
 	// Before and After are the addresses around the step. Before is empty for a navigation.
 	Before, After string
-	Followed      Followed
+	Followed      step.Followed
 	// Private is set when what it entered or opened must not be stored.
 	Private bool
 	// Unsaveable says why it cannot be replayed, if so.
@@ -31,22 +35,6 @@ type Draft struct {
 
 // Nameless is the most common reason why a step cannot be replayed.
 const Nameless = "its element has no name or role to find it by"
-
-// Followed is the outcome of a step.
-type Followed struct {
-	Status int
-	// Announced is a toast. Appeared is a message that the page added, or a new page's heading.
-	Announced, Appeared string
-	Dialog, Download    string
-	// Opened is the id of a new tab.
-	Opened                 string
-	Closed, FailedRequests bool
-}
-
-// Take updates the fields that can be read from the page at any time.
-func (f *Followed) Take(standing Followed) {
-	f.Status, f.Dialog, f.FailedRequests = standing.Status, standing.Dialog, standing.FailedRequests
-}
 
 // Composer builds a flow from drafts.
 type Composer struct {
@@ -79,7 +67,7 @@ func (c Composer) Compose(drafts []Draft) (f Flow, err error) {
 	c.Tabs = slices.Clone(c.Tabs)
 	for i, d := range drafts {
 		if d = c.screen(d); d.Unsaveable != "" {
-			return f, fault.New(fault.InvalidRequest, "Step %d of these %d (%s) cannot be replayed: %s. Do it another way, or save only the steps after it.", i+1, len(drafts), d.Op, d.Unsaveable)
+			return f, fault.Invalid("Step %d of these %d (%s) cannot be replayed: %s. Do it another way, or save only the steps after it.", i+1, len(drafts), d.Op, d.Unsaveable)
 		}
 		for _, name := range c.add(d, drafts[i+1:]) {
 			f.Params[name] = "" // A secret parameter's example is itself a secret.
@@ -114,7 +102,7 @@ func (c Composer) screen(d Draft) Draft {
 }
 
 func unused(name string) error {
-	return fault.New(fault.InvalidRequest, "No step entered, opened or chose by the value of %q, so nothing was saved. Give it exactly as the steps had it.", name)
+	return fault.Invalid("No step entered, opened or chose by the value of %q, so nothing was saved. Give it exactly as the steps had it.", name)
 }
 
 // StepsUsing numbers, from 1, the steps that have a parameter.
@@ -131,13 +119,13 @@ func (f Flow) StepsUsing(name string) (numbers []int) {
 func (c *Composer) add(d Draft, later []Draft) (secrets []string) {
 	m := c.marker
 	tab := c.enter(d)
-	s := d.Step.mapTexts(func(text string, at place) string { return m.mark(Literal(text), at) })
+	s := d.Step.mapTexts(func(text string, at place) string { return m.mark(pattern.Literal(text), at) })
 	s.Tab = tab
-	if d.Sighted != nil && s.Target == nil {
-		s.Target = d.Sighted.target(m)
+	if d.Recorded != nil && s.Target == nil {
+		s.Target = m.locate(d.Recorded)
 	}
 	if d.Dropped != nil {
-		s.To = d.Dropped.target(m)
+		s.To = m.locate(d.Dropped)
 	}
 	if d.Private {
 		s, secrets = c.withoutSecret(s, d)
@@ -171,7 +159,7 @@ func (c *Composer) enter(d Draft) int {
 		}
 	}
 	if d.Op != Navigate {
-		c.steps = append(c.steps, Step{Op: Navigate, Tab: tab, URL: c.marker.mark(Literal(cmp.Or(d.Before, d.After)), address)})
+		c.steps = append(c.steps, Step{Op: Navigate, Tab: tab, URL: c.marker.mark(pattern.Literal(cmp.Or(d.Before, d.After)), address)})
 	}
 	return tab
 }
@@ -179,23 +167,26 @@ func (c *Composer) enter(d Draft) int {
 // withoutSecret keeps a step whose secret is a parameter, and otherwise uses a saved sign-in or asks the person.
 func (c *Composer) withoutSecret(s Step, d Draft) (_ Step, secrets []string) {
 	if d.Value != nil {
-		if name, isParam := paramOf(*s.Value); isParam && *s.Value == placeholder(name) {
+		if name, isParam := pattern.ParamOf(*s.Value); isParam && *s.Value == pattern.Placeholder(name) {
 			return s, []string{name}
 		}
 	}
 	what := "what this page needs"
-	if seen := d.Sighted; seen != nil {
-		if reference := c.signIn(d.Before, *seen); reference != "" && s.is("set_value type") {
-			return Step{Op: "set_value", Tab: s.Tab, Target: s.Target, Secret: reference}, nil
+	if seen := d.Recorded; seen != nil {
+		if reference := c.signIn(d.Before, *seen); reference != "" && s.Has(action.TakesSecret) {
+			return Step{Op: string(action.SetValue), Tab: s.Tab, Target: s.Target, Secret: reference}, nil
 		}
-		what = fmt.Sprintf("%q", Literal(cmp.Or(seen.Name, "the secret")))
+		what = fmt.Sprintf("%q", pattern.Literal(cmp.Or(seen.Name, "the secret")))
 	}
 	message := "Enter " + what + "."
 	if d.Op == Navigate {
-		message = "Open the private link to " + origin.FindString(d.URL) + "."
+		message = "Open the private link to " + pattern.Origin(d.URL) + "."
 	}
 	return Step{Op: Ask, Tab: s.Tab, Value: &message}, nil
 }
+
+// readingOps need nothing of the page, so they do not show that the step before them worked.
+var readingOps = []string{"screenshot", "snapshot", "files", "eval", "extract"}
 
 func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
 	m, followed := c.marker, d.Followed
@@ -204,10 +195,10 @@ func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
 	}
 	e.Closes, e.FailedRequests = followed.Closed, followed.FailedRequests
 	if followed.Download != "" {
-		e.Download = anyText + Literal(path.Ext(followed.Download))
+		e.Download = pattern.Any + pattern.Literal(path.Ext(followed.Download))
 	}
-	if followed.Dialog != "" || len(later) > 0 && later[0].is("accept dismiss") {
-		e.Dialog = cmp.Or(m.loosenMessage(followed.Dialog), anyText)
+	if followed.Dialog != "" || len(later) > 0 && later[0].Has(action.OnDialog) {
+		e.Dialog = cmp.Or(m.loosenMessage(followed.Dialog), pattern.Any)
 		return e
 	}
 	endedIn := cmp.Or(followed.Opened, d.TabID)
@@ -217,18 +208,18 @@ func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
 	// The next step's target shows that this one worked, if there is one on this page.
 	isLast, after := true, d.After
 	if len(later) > 0 && later[0].TabID == endedIn && !later[0].Navigates() && later[0].Op != Close {
-		isLast, after = later[0].is("screenshot snapshot files eval extract"), cmp.Or(later[0].Before, after)
+		isLast, after = slices.Contains(readingOps, later[0].Op), cmp.Or(later[0].Before, after)
 	}
 	if e.Closes || s.Op == Close || !s.Commits() && !s.Navigates() {
 		return e
 	}
-	moved := pagePart(after) != pagePart(d.Before)
-	if s.Op == Navigate && pagePart(after) == pagePart(d.URL) && len(s.Uses()) > 0 {
-		e.URL = m.loosenAddress(after, len(Step{URL: pagePart(s.URL)}.Uses()) > 0)
+	moved := pattern.PagePart(after) != pattern.PagePart(d.Before)
+	if s.Op == Navigate && pattern.PagePart(after) == pattern.PagePart(d.URL) && len(s.Uses()) > 0 {
+		e.URL = m.loosenAddress(after, len(Step{URL: pattern.PagePart(s.URL)}.Uses()) > 0)
 	} else if (moved || isLast) && e.Download == "" {
-		e.URL = m.loosenAddress(after, moved && s.Target.chosen())
+		e.URL = m.loosenAddress(after, moved && isChosen(s.Target))
 	}
-	if s.is("click double_click press keys accept") && e.Download == "" {
+	if s.Has(action.Submits) && e.Download == "" {
 		if e.Shows = m.loosenMessage(followed.Announced); e.Shows == "" && isLast {
 			e.Shows = m.loosenMessage(followed.Appeared)
 		}
@@ -237,8 +228,8 @@ func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
 }
 
 // signIn names the part of a saved sign-in for a secret field, based on the user name that was typed before it.
-func (c *Composer) signIn(address string, field Sighting) string {
-	for _, saved := range c.SignIns(policy.Origin(cmp.Or(field.address(), address))) {
+func (c *Composer) signIn(address string, field locator.Recorded) string {
+	for _, saved := range c.SignIns(policy.Origin(cmp.Or(field.FrameURL(), address))) {
 		named := slices.ContainsFunc(c.typed, func(text string) bool { return strings.EqualFold(strings.TrimSpace(text), saved.Username) })
 		switch {
 		case named && field.Password:
@@ -255,7 +246,7 @@ func (c *Composer) signIn(address string, field Sighting) string {
 func AskingFor(drafts []Draft) []Draft {
 	return mapEach(drafts, func(d Draft) Draft {
 		if d.Unsaveable != "" {
-			d.Step, d.Sighted, d.Dropped, d.Unsaveable = Step{Op: Ask, Value: new("Do the next " + d.Op + " yourself.")}, nil, nil, ""
+			d.Step, d.Recorded, d.Dropped, d.Unsaveable = Step{Op: Ask, Value: new("Do the next " + d.Op + " yourself.")}, nil, nil, ""
 		}
 		return d
 	})

@@ -6,12 +6,14 @@ import (
 	"strings"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
+	"pillion/backend/internal/tab/action"
 )
 
 // WithParam returns the flow with a value turned into a parameter, wherever a step has it.
 func (f Flow) WithParam(name, value string) (Flow, error) {
 	if _, taken := f.paramLike(name); taken {
-		return f, fault.New(fault.InvalidRequest, "The flow already has a parameter %q. Choose another name.", name)
+		return f, fault.Invalid("The flow already has a parameter %q. Choose another name.", name)
 	}
 	m, err := newMarker(Values{name: value}, f.Steps)
 	if err != nil {
@@ -19,7 +21,7 @@ func (f Flow) WithParam(name, value string) (Flow, error) {
 	}
 	f.Steps = mapEach(f.Steps, func(s Step) Step {
 		marked := s.mapTexts(m.mark)
-		marked.Expect = m.loosenExpected(s.Expect, pagePart(marked.URL) != pagePart(s.URL) || marked.Target.chosen() && !s.Target.chosen())
+		marked.Expect = m.loosenExpected(s.Expect, pattern.PagePart(marked.URL) != pattern.PagePart(s.URL) || isChosen(marked.Target) && !isChosen(s.Target))
 		if t := marked.Target; t != nil && t.Row != s.Target.Row {
 			t.Row, t.Section = m.markCell(s.Target.Row), ""
 		}
@@ -38,7 +40,7 @@ func (f Flow) WithParam(name, value string) (Flow, error) {
 func (m *marker) loosenExpected(e Expect, chosen bool) Expect {
 	// A digit serves as a wildcard's placeholder, since words that contain a digit are loosened.
 	for _, text := range []*string{&e.Shows, &e.Dialog} {
-		if spelled := rewrite(*text, asIs, func(string, string) string { return " 0 " }); *text != anyText && m.isData(spelled) {
+		if spelled := pattern.Rewrite(*text, pattern.AsIs, func(string, string) string { return " 0 " }); *text != pattern.Any && m.isData(spelled) {
 			*text = m.loosenMessage(spelled)
 		}
 	}
@@ -51,7 +53,7 @@ func (m *marker) loosenExpected(e Expect, chosen bool) Expect {
 // WithoutStep returns the flow without one step, numbered from 1, and without the parameters that only it used.
 func (f Flow) WithoutStep(number int) (Flow, error) {
 	if number < 1 || number > len(f.Steps) || len(f.Steps) == 1 {
-		return f, fault.New(fault.InvalidRequest, "Step %d cannot be dropped from a flow of %d.", number, len(f.Steps))
+		return f, fault.Invalid("Step %d cannot be dropped from a flow of %d.", number, len(f.Steps))
 	}
 	dropped := f.Steps[number-1]
 	f.Steps, f.Params = slices.Delete(slices.Clone(f.Steps), number-1, number), maps.Clone(f.Params)
@@ -93,8 +95,8 @@ func (f Flow) Repaired(repairs []Repair, composer Composer) (Flow, error) {
 		}
 		if repair.Unmet {
 			f.Steps[repair.Index-1].Expect = Expect{}
-			if len(mended.Steps) > 0 && mended.Steps[0].is("accept dismiss") {
-				f.Steps[repair.Index-1].Expect.Dialog = anyText
+			if len(mended.Steps) > 0 && mended.Steps[0].Has(action.OnDialog) {
+				f.Steps[repair.Index-1].Expect.Dialog = pattern.Any
 			}
 		}
 		f.Steps = slices.Replace(f.Steps, repair.Index, repair.Index+repair.Dropped, mended.Steps...)
@@ -104,7 +106,7 @@ func (f Flow) Repaired(repairs []Repair, composer Composer) (Flow, error) {
 
 // Markable lists the texts of a step that the person could make a parameter.
 func (s Step) Markable() (texts []string) {
-	if s.Value != nil && !s.is("press ask wait scroll") {
+	if s.Value != nil && s.Has(action.TakesText) {
 		texts = append(texts, *s.Value)
 	}
 	if t := s.Target; t != nil {

@@ -14,8 +14,10 @@ import (
 	"golang.org/x/text/transform"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/settings"
+	"pillion/backend/internal/tab/locator"
 )
 
 const maxSteps = 1000
@@ -44,12 +46,12 @@ type source struct {
 
 func readSource(saved []byte) (s source, err error) {
 	if s.text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), saved); err != nil {
-		return s, fault.New(fault.InvalidRequest, "it cannot be read as text (%v)", err)
+		return s, fault.Invalid("it cannot be read as text (%v)", err)
 	}
 	s.text = append(s.text, '\n')
 	if s.root, err = hujson.Parse(s.text); err != nil {
 		line, reason := settings.ExplainSyntax(err)
-		return s, fault.New(fault.InvalidRequest, "line %d: %s", line, reason.Error())
+		return s, fault.Invalid("line %d: %s", line, reason.Error())
 	}
 	s.root.Standardize()
 	return s, nil
@@ -62,7 +64,7 @@ func (s source) refuse(pointer jsontext.Pointer, format string, args ...any) err
 		pointer = pointer.Parent()
 		found = s.root.Find(string(pointer))
 	}
-	return fault.New(fault.InvalidRequest, "line %d: %s", 1+bytes.Count(s.text[:found.StartOffset], []byte("\n")), fmt.Sprintf(format, args...))
+	return fault.Invalid("line %d: %s", 1+bytes.Count(s.text[:found.StartOffset], []byte("\n")), fmt.Sprintf(format, args...))
 }
 
 func (s source) decode(into any, options ...json.Options) error {
@@ -112,7 +114,7 @@ func Parse(saved []byte, check Checker) (f Flow, err error) {
 		return f, s.refuse("/steps", "a flow has from 1 to %d steps", maxSteps)
 	}
 	for _, name := range f.Params.Names() {
-		if !wholeName().MatchString(name) {
+		if !pattern.IsName(name) {
 			return f, s.refuse("/params", "%q cannot name a parameter; use letters, digits, spaces, hyphens and underscores", name)
 		}
 	}
@@ -137,12 +139,12 @@ func (f Flow) check(check Checker) (index int, err error) {
 		}
 		switch {
 		case len(unknown) > 0:
-			return i, fmt.Errorf("%s is not among the params; add it there, or write %s for two plain braces", placeholder(unknown[0]), braces)
+			return i, fmt.Errorf("%s is not among the params; add it there, or write %s for two plain braces", pattern.Placeholder(unknown[0]), pattern.Braces)
 		case step.Tab < 0 || step.Tab >= tabs:
 			return i, fmt.Errorf("no earlier step opens tab %d", step.Tab)
 		}
 		tabs = max(tabs, step.Expect.Opens+1)
-		for _, t := range []*Target{step.Target, step.To} {
+		for _, t := range []*locator.Locator{step.Target, step.To} {
 			if t != nil && (!t.Describes() || t.Index < 0 || t.Index >= max(t.Of, 1) || len(t.At) != 0 && len(t.At) != 2) {
 				return i, errors.New("a target needs a role, name, label, text, placeholder, testId or selector; index must be less than of; and at is [x, y]")
 			}

@@ -1,5 +1,5 @@
 // Package flow represents a job as plain data: its file, how steps that were done become one, and what a replay looks
-// for and checks. Package tools replays it.
+// for and checks. Package replay runs it.
 package flow
 
 import (
@@ -8,6 +8,9 @@ import (
 	"strings"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/locator"
 )
 
 // Version is the file format's version.
@@ -28,15 +31,15 @@ type Values map[string]string
 type Step struct {
 	Op string `json:"op"`
 	// Tab numbers the flow's tabs in the order of their opening. The first is 0.
-	Tab    int     `json:"tab,omitzero"`
-	URL    string  `json:"url,omitzero"`
-	Target *Target `json:"target,omitzero"`
-	Value  *string `json:"value,omitzero"`
+	Tab    int              `json:"tab,omitzero"`
+	URL    string           `json:"url,omitzero"`
+	Target *locator.Locator `json:"target,omitzero"`
+	Value  *string          `json:"value,omitzero"`
 	// Secret names a part of a saved sign-in.
 	Secret string   `json:"secret,omitzero"`
 	Files  []string `json:"files,omitempty"`
 	// To is where a drag ends.
-	To *Target `json:"to,omitzero"`
+	To *locator.Locator `json:"to,omitzero"`
 	// With contains the tool's or the action's other arguments.
 	With   map[string]any `json:"with,omitempty"`
 	Expect Expect         `json:"expect,omitzero"`
@@ -48,7 +51,7 @@ const (
 	Ask      = "ask"
 	Close    = "close"
 	WaitFor  = "wait_for"
-	Keys     = "keys"
+	Keys     = string(action.Keys)
 )
 
 // Expect is what followed a step when it was recorded.
@@ -68,15 +71,36 @@ type Expect struct {
 	FailedRequests bool `json:"failedRequests,omitzero"`
 }
 
+// toolOps are the tools that a step may name, each with whether doing it twice does no harm.
+var toolOps = map[string]bool{
+	"extract": true, "screenshot": true, "snapshot": true, WaitFor: true, "files": true, "emulate": true, "mock": true,
+	"eval": false, "clipboard": false, "cdp": false, "page_tool": false,
+}
+
+// Do is the step for an action's op.
+func Do(op action.Op) Step { return Step{Op: string(op)} }
+
+// Is reports whether the step is one of these actions.
+func (s Step) Is(ops ...action.Op) bool { return slices.Contains(ops, action.Op(s.Op)) }
+
+// Has reports whether the step is an action with any of these traits.
+func (s Step) Has(traits action.Trait) bool { return action.Op(s.Op).Has(traits) }
+
+// IsTool reports whether a tool carries the step out.
+func (s Step) IsTool() bool {
+	_, listed := toolOps[s.Op]
+	return listed
+}
+
 // Navigates reports whether a step takes its tab elsewhere, whatever that shows.
-func (s Step) Navigates() bool { return s.is("navigate back forward reload") }
+func (s Step) Navigates() bool {
+	return slices.Contains([]string{Navigate, "back", "forward", "reload"}, s.Op)
+}
 
 // Commits reports whether repeating the step could do something twice.
 func (s Step) Commits() bool {
-	return !s.Navigates() && !s.is("wait wait_for hover scroll focus close extract snapshot screenshot files emulate mock")
+	return !s.Navigates() && s.Op != Close && !s.Has(action.Repeatable) && !toolOps[s.Op]
 }
-
-func (s Step) is(ops string) bool { return slices.Contains(strings.Fields(ops), s.Op) }
 
 // Names lists the parameters in order.
 func (v Values) Names() []string { return slices.Sorted(maps.Keys(v)) }
@@ -84,7 +108,7 @@ func (v Values) Names() []string { return slices.Sorted(maps.Keys(v)) }
 // Start is the address that the flow opens first, or empty.
 func (f Flow) Start() string {
 	if index := slices.IndexFunc(f.Steps, func(s Step) bool { return s.Op == Navigate }); index >= 0 {
-		return Plain(f.Steps[index].Fill(f.Params).URL)
+		return pattern.Plain(f.Steps[index].Fill(f.Params).URL)
 	}
 	return ""
 }
@@ -96,16 +120,16 @@ func (f Flow) Accept(given Values) (Values, error) {
 	for _, name := range given.Names() {
 		own, known := f.paramLike(name)
 		if !known {
-			return nil, fault.New(fault.InvalidRequest, "The flow has no parameter %q. %s", name, f.takes())
+			return nil, fault.Invalid("The flow has no parameter %q. %s", name, f.takes())
 		}
 		values[own] = given[name]
 	}
 	for _, name := range f.Params.Names() {
 		if _, has := values[name]; !has {
-			return nil, fault.New(fault.InvalidRequest, "The parameter %q has no value. %s", name, f.takes())
+			return nil, fault.Invalid("The parameter %q has no value. %s", name, f.takes())
 		}
 		if strings.TrimSpace(values[name]) == "" && f.chooses(name) {
-			return nil, fault.New(fault.InvalidRequest, "The parameter %q is empty, and it chooses a page or an element. Give it a value.", name)
+			return nil, fault.Invalid("The parameter %q is empty, and it chooses a page or an element. Give it a value.", name)
 		}
 	}
 	return values, nil
@@ -124,7 +148,7 @@ func (f Flow) paramLike(name string) (string, bool) {
 		return name, true
 	}
 	for _, own := range f.Params.Names() {
-		if lettersOf(own) == lettersOf(name) {
+		if pattern.LettersOf(own) == pattern.LettersOf(name) {
 			return own, true
 		}
 	}
@@ -148,15 +172,15 @@ func (f Flow) LastTab(index int) (last int) {
 
 // ResembledBy reports whether a draft is the same kind of step as a filled one, with the same value.
 func (s Step) ResembledBy(d Draft) bool {
-	if s.Value != nil && d.Value != nil && s.Op != Ask && !s.is("press") {
-		return Plain(*s.Value) == *d.Value
+	if s.Value != nil && d.Value != nil && s.Op != Ask && !s.Is(action.PressKeys) {
+		return pattern.Plain(*s.Value) == *d.Value
 	}
 	return s.Op == d.Op
 }
 
 // DoneBy reports whether a draft is a filled step, done on an element of the same name.
 func (s Step) DoneBy(d Draft) bool {
-	return s.ResembledBy(d) && (s.Target == nil || d.Sighted != nil && Matcher(s.Target.Words())(d.Sighted.Name))
+	return s.ResembledBy(d) && (s.Target == nil || d.Recorded != nil && pattern.Matcher(s.Target.Words())(d.Recorded.Name))
 }
 
 // Asks reports whether the flow needs the person.

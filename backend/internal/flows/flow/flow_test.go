@@ -9,26 +9,28 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/base/signin"
+	"pillion/backend/internal/tab/locator"
 )
 
 func anyStep(Step) error { return nil }
 
 func composer(params Values) Composer {
-	return Composer{Params: params, Redact: asIs, SignIns: func(string) []signin.Summary { return nil }}
+	return Composer{Params: params, Redact: pattern.AsIs, SignIns: func(string) []signin.Summary { return nil }}
 }
 
-func row(texts ...string) Surroundings {
-	return Surroundings{InRow: true, Cells: mapEach(texts, func(text string) Cell { return Cell{Text: text} })}
+func row(texts ...string) locator.Surroundings {
+	return locator.Surroundings{InRow: true, Cells: mapEach(texts, func(text string) locator.Cell { return locator.Cell{Text: text} })}
 }
 
 func TestAValueBecomesAParameterInAddressesRowsAndFields(t *testing.T) {
-	edit := &Sighting{Role: "link", Name: "Edit", Own: row("open", "Order A&B 7"), Others: []Surroundings{row("open", "Order C")}}
+	edit := &locator.Recorded{Role: "link", Name: "Edit", Own: row("open", "Order A&B 7"), Others: []locator.Surroundings{row("open", "Order C")}}
 	f, err := composer(Values{"order": "A&B 7", "count": "2"}).Compose([]Draft{
 		{Step: Step{Op: Navigate, URL: "https://shop.test/v2/find?q=A%26B+7&page=2"}, TabID: "t1", After: "https://shop.test/v2/find"},
-		{Step: Step{Op: "click"}, Sighted: edit, TabID: "t1", Before: "https://shop.test/v2/find", After: "https://shop.test/orders/481"},
-		{Step: Step{Op: "set_value", Value: new("2")}, Sighted: &Sighting{Role: "textbox", Name: "Line 2", Field: true}, TabID: "t1", Before: "https://shop.test/orders/481"},
+		{Step: Step{Op: "click"}, Recorded: edit, TabID: "t1", Before: "https://shop.test/v2/find", After: "https://shop.test/orders/481"},
+		{Step: Step{Op: "set_value", Value: new("2")}, Recorded: &locator.Recorded{Role: "textbox", Name: "Line 2", Field: true}, TabID: "t1", Before: "https://shop.test/orders/481"},
 	})
 	require.NoError(t, err)
 	values := Values{"order": "X/Y {{count}}", "count": "9"}
@@ -36,8 +38,8 @@ func TestAValueBecomesAParameterInAddressesRowsAndFields(t *testing.T) {
 	fits := f.Steps[1].Fill(values).Target.Fitter()
 	assert.True(t, fits(row("closed", "Order X/Y {{count}}")))
 	assert.False(t, fits(row("open", "Order A&B 7")))
-	assert.True(t, SameAddress(f.Steps[1].Expect.URL, "https://shop.test/orders/90?saved"))
-	assert.False(t, SameAddress(f.Steps[1].Expect.URL, "https://shop.test/orders/error"))
+	assert.True(t, pattern.SameAddress(f.Steps[1].Expect.URL, "https://shop.test/orders/90?saved"))
+	assert.False(t, pattern.SameAddress(f.Steps[1].Expect.URL, "https://shop.test/orders/error"))
 	assert.Equal(t, `set_value textbox "Line 2" = "9"`, f.Steps[2].Fill(values).String())
 }
 
@@ -169,8 +171,8 @@ func FuzzImport(f *testing.F) {
 			read.Lines()
 			for _, s := range read.Steps {
 				s = s.Fill(read.Params)
-				SameAddress(s.Expect.URL, s.URL)
-				Within(s.Expect.Shows, s.Op)
+				pattern.SameAddress(s.Expect.URL, s.URL)
+				pattern.Within(s.Expect.Shows, s.Op)
 			}
 		}
 	})

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
+	"pillion/backend/internal/tab/locator"
 )
 
 // marker turns the values that were named into parameters, and puts wildcards in the texts that will vary with them.
@@ -35,21 +37,21 @@ func newMarker(values Values, steps []Step) (*marker, error) {
 		value := values[name]
 		twin := slices.IndexFunc(m.names[:i], func(other string) bool { return values[other] == value })
 		switch {
-		case !wholeName().MatchString(name) || name != strings.TrimSpace(name):
-			return nil, fault.New(fault.InvalidRequest, "%q cannot name a parameter. Use up to 64 letters, digits, spaces, hyphens and underscores.", name)
+		case !pattern.IsName(name) || name != strings.TrimSpace(name):
+			return nil, fault.Invalid("%q cannot name a parameter. Use up to 64 letters, digits, spaces, hyphens and underscores.", name)
 		case strings.TrimSpace(value) == "":
-			return nil, fault.New(fault.InvalidRequest, "The parameter %q has no value. Give the text that the steps used for it.", name)
+			return nil, fault.Invalid("The parameter %q has no value. Give the text that the steps used for it.", name)
 		case twin >= 0:
-			return nil, fault.New(fault.InvalidRequest, "%q and %q have the same value, so the steps cannot tell them apart. Name one, or do the job with different values.", m.names[twin], name)
+			return nil, fault.Invalid("%q and %q have the same value, so the steps cannot tell them apart. Name one, or do the job with different values.", m.names[twin], name)
 		}
 		m.wholeOnly[name] = smallNumber.MatchString(value) && slices.ContainsFunc(steps, func(s Step) bool { return s.Value != nil && *s.Value == value })
-		m.chose([]Cell{{Text: value}})
+		m.chose([]locator.Cell{{Text: value}})
 	}
 	slices.SortStableFunc(m.names, func(a, b string) int { return len(values[b]) - len(values[a]) })
 	return m, nil
 }
 
-func (m *marker) chose(cells []Cell) {
+func (m *marker) chose(cells []locator.Cell) {
 	for _, cell := range cells {
 		for _, word := range wordsOf(cell.Text) {
 			m.data[word] = true
@@ -58,10 +60,12 @@ func (m *marker) chose(cells []Cell) {
 }
 
 func wordsOf(text string) []string {
-	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !isWordly(r) })
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !pattern.IsWordly(r) })
 }
 
-func (m *marker) marks(text string) bool { return m.mark(Literal(text), sought) != Literal(text) }
+func (m *marker) marks(text string) bool {
+	return m.mark(pattern.Literal(text), sought) != pattern.Literal(text)
+}
 
 // mark puts a parameter in place of each whole-word occurrence of its value.
 func (m *marker) mark(template string, at place) string {
@@ -69,7 +73,7 @@ func (m *marker) mark(template string, at place) string {
 		value := m.values[name]
 		if m.wholeOnly[name] {
 			if at == typed && template == value {
-				return placeholder(name)
+				return pattern.Placeholder(name)
 			}
 			continue
 		}
@@ -80,19 +84,17 @@ func (m *marker) mark(template string, at place) string {
 		flags := map[bool]string{true: "(?i)"}[at == sought]
 		finder := regexp.MustCompile(flags + strings.Join(mapEach(forms, func(form string) string { return regexp.QuoteMeta(strings.ToValidUTF8(form, "")) }), "|"))
 		first := true
-		template = rewrite(template, func(text string) string {
+		template = pattern.Rewrite(template, func(text string) string {
 			from := 0
 			if at == address && first && !strings.HasPrefix(text, value) {
-				from = len(origin.FindString(text))
+				from = len(pattern.Origin(text))
 			}
 			first = false
-			return text[:from] + replaceWords(text[from:], finder, placeholder(name))
+			return text[:from] + replaceWords(text[from:], finder, pattern.Placeholder(name))
 		}, func(token, _ string) string { return token })
 	}
 	return template
 }
-
-var origin = regexp.MustCompile(`^\w+://[^/?#]*`)
 
 func replaceWords(text string, finder *regexp.Regexp, with string) string {
 	for _, found := range slices.Backward(finder.FindAllStringIndex(text, -1)) {
@@ -106,7 +108,7 @@ func replaceWords(text string, finder *regexp.Regexp, with string) string {
 // splitsWord reports whether an offset lies inside a word. Chinese and Japanese mark no word ends.
 func splitsWord(text string, at int) bool {
 	inWord := func(r rune, _ int) bool {
-		return isWordly(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+		return pattern.IsWordly(r) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 	}
 	return inWord(utf8.DecodeLastRuneInString(text[:at])) && inWord(utf8.DecodeRuneInString(text[at:]))
 }
@@ -117,13 +119,13 @@ func (m *marker) markCell(template string) string {
 	if marked == template {
 		return template
 	}
-	return rewrite(marked, func(text string) string {
-		start, end := strings.IndexFunc(text, isWordly), strings.LastIndexFunc(text, isWordly)
+	return pattern.Rewrite(marked, func(text string) string {
+		start, end := strings.IndexFunc(text, pattern.IsWordly), strings.LastIndexFunc(text, pattern.IsWordly)
 		if start < 0 {
 			return text
 		}
 		_, width := utf8.DecodeRuneInString(text[end:])
-		return text[:start] + anyText + text[end+width:]
+		return text[:start] + pattern.Any + text[end+width:]
 	}, func(token, _ string) string { return token })
 }
 
@@ -135,32 +137,32 @@ func (m *marker) isData(word string) bool {
 func loosen(text string, varies func(word string) bool) string {
 	words, letters := strings.Fields(text), 0
 	for i, word := range words {
-		if words[i] = Literal(word); varies(word) {
-			words[i] = anyText
+		if words[i] = pattern.Literal(word); varies(word) {
+			words[i] = pattern.Any
 		} else {
-			letters += len(lettersOf(word))
+			letters += len(pattern.LettersOf(word))
 		}
 	}
 	if letters < 2 {
 		return ""
 	}
-	return wildcards.ReplaceAllString(strings.Join(words, " "), anyText)
+	return wildcards.ReplaceAllString(strings.Join(words, " "), pattern.Any)
 }
 
 // loosenMessage is for a text that follows a step, in which numbers, times and values differ from run to run.
 func (m *marker) loosenMessage(text string) string {
 	// Some languages put no space around a value or a number.
 	for _, name := range m.names {
-		if value := m.values[name]; !splitsWord(value+value, len(value)) && strings.ContainsFunc(value, isWordly) {
+		if value := m.values[name]; !splitsWord(value+value, len(value)) && strings.ContainsFunc(value, pattern.IsWordly) {
 			text = strings.ReplaceAll(text, value, " 0 ")
 		}
 	}
 	text = unspacedNumber.ReplaceAllString(text, "$1 0 ")
 	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
 	loose := loosen(text, func(word string) bool {
-		return hasDigit(word) || m.isData(word) || hasDigit(text) && timeWord.MatchString(lettersOf(word))
+		return hasDigit(word) || m.isData(word) || hasDigit(text) && timeWord.MatchString(pattern.LettersOf(word))
 	})
-	return strings.NewReplacer(" "+anyText+" ", anyText, " "+anyText, anyText, anyText+" ", anyText).Replace(loose)
+	return strings.NewReplacer(" "+pattern.Any+" ", pattern.Any, " "+pattern.Any, pattern.Any, pattern.Any+" ", pattern.Any).Replace(loose)
 }
 
 var unspacedNumber = regexp.MustCompile(`([^\x00-\x7f])[\w.,:-]*\d[\w.,:-]*`)
@@ -168,37 +170,36 @@ var unspacedNumber = regexp.MustCompile(`([^\x00-\x7f])[\w.,:-]*\d[\w.,:-]*`)
 // loosenHeading keeps a heading's numbers, which distinguish one invoice from the next, except for a count.
 func (m *marker) loosenHeading(text string) string {
 	if m.marks(text) {
-		return m.markCell(Literal(text))
+		return m.markCell(pattern.Literal(text))
 	}
 	loose := loosen(text, m.isData)
-	return count.ReplaceAllStringFunc(loose, func(found string) string { return anyID + found[len(strings.TrimSpace(found)):] })
+	return count.ReplaceAllStringFunc(loose, func(found string) string { return pattern.AnyID + found[len(strings.TrimSpace(found)):] })
 }
 
 // loosenAddress replaces ids and values with wildcards. With chosen it also replaces the last segment,
 // which depends on a value.
 func (m *marker) loosenAddress(address string, chosen bool) string {
-	if origin.MatchString(address) || strings.HasPrefix(address, "about:") {
-		return m.loosenSegments(Literal(pagePart(address)), chosen)
+	if pattern.Origin(address) != "" || strings.HasPrefix(address, "about:") {
+		return m.loosenSegments(pattern.Literal(pattern.PagePart(address)), chosen)
 	}
 	return ""
 }
 
 func (m *marker) loosenSegments(template string, chosen bool) string {
-	site := origin.FindString(template)
+	site := pattern.Origin(template)
 	if site == "" {
 		return template
 	}
 	segments := strings.Split(template[len(site):], "/")
 	for i, segment := range segments {
-		plain, _ := url.PathUnescape(segment) // A segment that cannot be decoded contains no value.
-		if m.isData(plain) && m.hasValue(plain) {
-			segments[i] = anyText
-		} else if strings.ContainsFunc(plain, unicode.IsDigit) {
-			segments[i] = anyID
+		segments[i] = pattern.AnyIDFor(segment)
+		// A segment that cannot be decoded contains no value.
+		if plain, _ := url.PathUnescape(segment); m.isData(plain) && m.hasValue(plain) {
+			segments[i] = pattern.Any
 		}
 	}
-	if chosen && len(segments) > 1 && !slices.Contains(segments, anyText) && !slices.Contains(segments, anyID) {
-		segments[len(segments)-1] = anyText
+	if chosen && len(segments) > 1 && !slices.Contains(segments, pattern.Any) && !slices.Contains(segments, pattern.AnyID) {
+		segments[len(segments)-1] = pattern.Any
 	}
 	return m.markSite(site) + strings.Join(segments, "/")
 }
@@ -213,9 +214,9 @@ func (m *marker) hasValue(segment string) bool {
 func (m *marker) markSite(site string) string {
 	for _, name := range m.names {
 		if value := m.values[name]; value == site {
-			return placeholder(name)
+			return pattern.Placeholder(name)
 		} else if strings.HasPrefix(value, site) {
-			return anyText + "://" + anyText
+			return pattern.Any + "://" + pattern.Any
 		}
 	}
 	return site

@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"pillion/backend/internal/base/pattern"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/locator"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -29,10 +33,10 @@ func code(template, wrap string) string {
 		}
 		return ""
 	}
-	rewrite(template, add, func(token, _ string) string {
-		name, isParam := paramOf(token)
+	pattern.Rewrite(template, add, func(token, _ string) string {
+		name, isParam := pattern.ParamOf(token)
 		if !isParam {
-			return add(Plain(token))
+			return add(pattern.Plain(token))
 		}
 		if value := "params[" + literal(name) + "]"; wrap == "" || len(parts) == 0 && wrap == "encodeURIComponent" {
 			parts = append(parts, value)
@@ -47,12 +51,12 @@ func code(template, wrap string) string {
 	return strings.Join(parts, " + ")
 }
 
-// pattern is a regular expression for a template, between two pieces of one.
-func pattern(before, template, after, anything string) string {
-	source := rewrite(template, func(text string) string { return Literal(regexp.QuoteMeta(text)) }, func(token, _ string) string {
-		if _, isParam := paramOf(token); isParam {
+// regExp is a regular expression for a template, between two pieces of one.
+func regExp(before, template, after, anything string) string {
+	source := pattern.Rewrite(template, func(text string) string { return pattern.Literal(regexp.QuoteMeta(text)) }, func(token, _ string) string {
+		if _, isParam := pattern.ParamOf(token); isParam {
 			return token
-		} else if token == braces {
+		} else if token == pattern.Braces {
 			return `\{\{`
 		}
 		return anything
@@ -61,8 +65,8 @@ func pattern(before, template, after, anything string) string {
 }
 
 func words(template string) string {
-	if strings.Contains(template, anyText) || strings.Contains(template, anyID) {
-		return pattern(`^\s*`, template, `\s*$`, ".*")
+	if strings.Contains(template, pattern.Any) || strings.Contains(template, pattern.AnyID) {
+		return regExp(`^\s*`, template, `\s*$`, ".*")
 	}
 	return code(template, "")
 }
@@ -105,10 +109,10 @@ func (s Step) playwright(number int, later []Step) (lines []string) {
 		}
 	}
 	do := s.playwrightCall(page)
-	if do == "" && !s.is("accept dismiss") {
+	if do == "" && !s.Has(action.OnDialog) {
 		return nil
 	}
-	if len(later) > 0 && later[0].is("accept dismiss") {
+	if len(later) > 0 && later[0].Has(action.OnDialog) {
 		say(true, `%s.once("dialog", (dialog) => dialog.%s(%s));`, page, later[0].Op, map[bool]string{true: later[0].valueCode()}[later[0].Value != nil])
 	}
 	say(e.Opens > 0, `const opening%d = %s.waitForEvent("popup");`, e.Opens, page)
@@ -118,11 +122,11 @@ func (s Step) playwright(number int, later []Step) (lines []string) {
 	if say(e.Opens > 0, "const page%d = await opening%[1]d;", e.Opens); e.Opens > 0 {
 		page = fmt.Sprint("page", e.Opens)
 	}
-	say(e.Download != "", "expect((await download%d).suggestedFilename()).toMatch(%s);", number, pattern("^", e.Download, "$", ".*"))
+	say(e.Download != "", "expect((await download%d).suggestedFilename()).toMatch(%s);", number, regExp("^", e.Download, "$", ".*"))
 	say(e.Closes, "await expect.poll(() => %s.isClosed()).toBe(true);", page)
-	route := strings.Replace(strings.ReplaceAll(e.URL, anyID, anyText), "#", anyText+"#", 1)
-	say(e.URL != "", "await expect(%s).toHaveURL(%s);", page, pattern("^", route, `/?([?#].*)?$`, "[^/]*"))
-	say(e.Shows != "", "await expect(%s.getByText(%s).filter({ visible: true }).first()).toBeVisible();", page, pattern("", e.Shows, "", ".*"))
+	route := strings.Replace(strings.ReplaceAll(e.URL, pattern.AnyID, pattern.Any), "#", pattern.Any+"#", 1)
+	say(e.URL != "", "await expect(%s).toHaveURL(%s);", page, regExp("^", route, `/?([?#].*)?$`, "[^/]*"))
+	say(e.Shows != "", "await expect(%s.getByText(%s).filter({ visible: true }).first()).toBeVisible();", page, regExp("", e.Shows, "", ".*"))
 	return lines
 }
 
@@ -140,7 +144,7 @@ func (s Step) valueCode() string {
 func (s Step) playwrightCall(page string) string {
 	value, on := s.valueCode(), page+".locator(\":focus\")"
 	if s.Target != nil {
-		on = s.Target.playwright(page)
+		on = locatorCode(s.Target, page)
 	}
 	with := func(name string) string { text, _ := s.With[name].(string); return text }
 	pointer := func(more string) string {
@@ -152,43 +156,43 @@ func (s Step) playwrightCall(page string) string {
 		}
 		return strings.Replace("{ "+more+"}", "{ }", "", 1)
 	}
-	switch s.Op {
+	switch action.Op(s.Op) {
 	case Navigate:
 		return fmt.Sprintf("%s.goto(%s)", page, code(s.URL, "encodeURIComponent"))
 	case "back", "forward", "reload", Close, Ask:
 		return fmt.Sprintf("%s.%s()", page, map[string]string{"back": "goBack", "forward": "goForward", "reload": "reload", Close: "close", Ask: "pause"}[s.Op])
-	case "click", "expand", "collapse":
+	case action.Click, action.Expand, action.Collapse:
 		return fmt.Sprintf("%s.click(%s)", on, pointer(""))
-	case "double_click":
+	case action.DoubleClick:
 		return fmt.Sprintf("%s.dblclick(%s)", on, pointer(""))
-	case "right_click":
+	case action.RightClick:
 		return fmt.Sprintf("%s.click(%s)", on, pointer(`button: "right", `))
-	case "hover", "focus", "clear":
+	case action.Hover, action.Focus, action.Clear:
 		return fmt.Sprintf("%s.%s()", on, s.Op)
-	case "set_value", "select":
-		return fmt.Sprintf("setValue(%s, %s, %t)", on, value, s.Op == "select")
-	case "type":
+	case action.SetValue, action.Select:
+		return fmt.Sprintf("setValue(%s, %s, %t)", on, value, s.Is(action.Select))
+	case action.Type:
 		return fmt.Sprintf("%s.pressSequentially(%s)", on, value)
-	case "toggle":
+	case action.Toggle:
 		if s.Value == nil {
 			return on + ".click()"
 		}
 		return fmt.Sprintf("%s.setChecked(/^(true|on|checked|yes|1)$/i.test(%s))", on, value)
-	case "upload":
+	case action.Upload:
 		return fmt.Sprintf("upload(%s, [%s])", on, strings.Join(mapEach(s.Files, func(file string) string { return code(file, "") }), ", "))
-	case "drag":
-		return fmt.Sprintf("%s.dragTo(%s, { sourcePosition: %s, targetPosition: %s })", on, s.To.playwright(page), s.Target.position(), s.To.position())
-	case "press":
+	case action.Drag:
+		return fmt.Sprintf("%s.dragTo(%s, { sourcePosition: %s, targetPosition: %s })", on, locatorCode(s.To, page), positionCode(s.Target), positionCode(s.To))
+	case action.PressKeys:
 		return fmt.Sprintf(`pressKeys(%s, "", %s%s)`, page, value, map[bool]string{true: ", " + on}[s.Target != nil])
-	case Keys:
+	case action.Keys:
 		return fmt.Sprintf("pressKeys(%s, %s, %s)", page, value, code(with("keys"), ""))
-	case "scroll":
+	case action.Scroll:
 		return page + ".mouse.wheel(0, 600)"
 	case "eval":
 		if s.Target == nil {
 			return fmt.Sprintf("%s.evaluate(%s)", page, code(with("expression"), "inScript"))
 		}
-	case "wait", WaitFor:
+	case action.Wait, WaitFor:
 		return s.playwrightWait(page, on, with)
 	}
 	return ""
@@ -201,33 +205,33 @@ func (s Step) playwrightWait(page, on string, with func(string) string) string {
 	case s.Target != nil:
 		return on + ".waitFor()"
 	case with("role")+with("name")+with("label")+with("placeholder")+with("testId")+with("selector") != "":
-		wanted := Target{Role: with("role"), Name: strings.TrimSuffix(anyText+with("name")+anyText, anyText+anyText), Label: with("label"), Placeholder: with("placeholder"), TestID: with("testId"), Selector: with("selector")}
-		return wanted.playwright(page) + ".first().waitFor()"
-	case s.Op == "wait" && with("text") == "":
+		wanted := locator.Locator{Role: with("role"), Name: strings.TrimSuffix(pattern.Any+with("name")+pattern.Any, pattern.Any+pattern.Any), Label: with("label"), Placeholder: with("placeholder"), TestID: with("testId"), Selector: with("selector")}
+		return locatorCode(&wanted, page) + ".first().waitFor()"
+	case s.Is(action.Wait) && with("text") == "":
 		return fmt.Sprintf("%s.waitForTimeout(Number.parseInt(%s))", page, s.valueCode())
 	case with("text") != "":
 		return fmt.Sprintf(byText, code(with("text"), ""), "")
 	case with("gone") != "":
 		return fmt.Sprintf(byText, code(with("gone"), ""), `{ state: "hidden" }`)
 	case with("url")+with("urlIncludes") != "":
-		return fmt.Sprintf("%s.waitForURL(%s)", page, pattern("", strings.ReplaceAll(with("url")+with("urlIncludes"), "*", anyText), "", ".*"))
+		return fmt.Sprintf("%s.waitForURL(%s)", page, regExp("", strings.ReplaceAll(with("url")+with("urlIncludes"), "*", pattern.Any), "", ".*"))
 	case with("load") != "":
 		return fmt.Sprintf("%s.waitForLoadState(%s)", page, literal(with("load")))
 	}
 	return ""
 }
 
-func (t Target) position() string {
+func positionCode(t *locator.Locator) string {
 	if t.At == nil {
 		return "undefined"
 	}
 	return fmt.Sprintf("{ x: %g, y: %g }", t.At[0], t.At[1])
 }
 
-func (t Target) playwright(page string) string {
+func locatorCode(t *locator.Locator, page string) string {
 	for _, frame := range t.Frames {
 		selector := code(`iframe[title="`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(frame)+`"]`, "")
-		if site := origin.FindString(frame); site != "" || frame == anyText || strings.HasPrefix(frame, "about:") {
+		if site := pattern.Origin(frame); site != "" || frame == pattern.Any || strings.HasPrefix(frame, "about:") {
 			path, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(frame, site), "/"), "{{")
 			if selector = `"iframe"`; path != "" && site != "" {
 				selector = literal(fmt.Sprintf("iframe[src*=%s]", literal(path)))

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/settings"
@@ -75,11 +76,11 @@ func (s *Store) List() (entries []Entry) {
 func (s *Store) read(name string) (Flow, error) {
 	saved, err := os.ReadFile(s.Path(name))
 	if err != nil {
-		return Flow{}, fault.New(fault.InvalidRequest, "Cannot read the flow (%w). Check the file's permissions.", err)
+		return Flow{}, fault.Invalid("Cannot read the flow (%w). Check the file's permissions.", err)
 	}
 	f, err := Parse(saved, s.check)
 	if err != nil {
-		return f, fault.New(fault.InvalidRequest, "%s, %s. Correct the file.", s.Path(name), fault.MessageOf(err))
+		return f, fault.Invalid("%s, %s. Correct the file.", s.Path(name), fault.MessageOf(err))
 	}
 	return f, nil
 }
@@ -101,7 +102,7 @@ func (s *Store) Find(name string) (string, error) {
 	if len(names) > 0 {
 		others = "There are: " + quote.Cut(strings.Join(names, ", "), 400) + "."
 	}
-	return "", phrase.New("There is no flow named {name}.", name).For(fault.New(fault.InvalidRequest, "There is no flow named %q. %s", quote.Cut(name, 80), others))
+	return "", phrase.New("There is no flow named {name}.", name).For(fault.Invalid("There is no flow named %q. %s", quote.Cut(name, 80), others))
 }
 
 // Load reads a flow as its file is now.
@@ -115,9 +116,9 @@ func (s *Store) Load(name string) (Entry, error) {
 }
 
 func checkName(name string) error {
-	if !wholeName().MatchString(name) || slices.Contains([]string{"con", "prn", "aux", "nul"}, strings.ToLower(name)) {
+	if !pattern.IsName(name) || slices.Contains([]string{"con", "prn", "aux", "nul"}, strings.ToLower(name)) {
 		return phrase.New("A name has up to 64 letters, digits, spaces, hyphens and underscores.").For(
-			fault.New(fault.InvalidRequest, "%q cannot name a flow. Use up to 64 letters, digits, spaces, hyphens and underscores.", quote.Cut(name, 80)))
+			fault.Invalid("%q cannot name a flow. Use up to 64 letters, digits, spaces, hyphens and underscores.", quote.Cut(name, 80)))
 	}
 	return nil
 }
@@ -125,7 +126,7 @@ func checkName(name string) error {
 // Save stores a flow, and returns its name as stored. If it replaces one, kept is the backup of the old one.
 func (s *Store) Save(name string, f Flow) (stored, kept string, err error) {
 	if index, err := f.check(s.check); err != nil {
-		return "", "", fault.New(fault.InvalidRequest, "The flow was not saved, because its step %d could not run: %s", index+1, fault.MessageOf(err))
+		return "", "", fault.Invalid("The flow was not saved, because its step %d could not run: %s", index+1, fault.MessageOf(err))
 	}
 	if stored, err = s.Find(name); err != nil {
 		stored = strings.TrimSpace(name)
@@ -147,7 +148,7 @@ func (s *Store) Save(name string, f Flow) (stored, kept string, err error) {
 // Free refuses a name that another flow has, or that no flow can have.
 func (s *Store) Free(name string) error {
 	if taken, err := s.Find(name); err == nil {
-		return phrase.New("There is already a flow named {name}.", taken).For(fault.New(fault.InvalidRequest, "There is already a flow named %q. Choose another name, or delete that one.", taken))
+		return phrase.New("There is already a flow named {name}.", taken).For(fault.Invalid("There is already a flow named %q. Choose another name, or delete that one.", taken))
 	}
 	return checkName(strings.TrimSpace(name))
 }

@@ -3,119 +3,13 @@ package flow
 import (
 	"fmt"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
 
-	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/pattern"
 )
-
-// In a template, {{name}} stands for a parameter's value and {{{{ for two braces.
-// Where a text is looked for, these stand for any text and for a word with a digit.
-const (
-	anyText = "{{*}}"
-	anyID   = "{{#}}"
-	braces  = "{{{{"
-)
-
-const nameForm = `[\p{L}\p{N}_][\p{L}\p{N}_ -]{0,63}`
-
-var (
-	token = regexp.MustCompile(`\{\{\{\{|\{\{(\*|#|` + nameForm + `)\}\}`)
-	// Compiling this takes longer than all the rest of a command's start.
-	wholeName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^" + nameForm + "$") })
-)
-
-// Literal is the template that stands for exactly this text.
-func Literal(text string) string { return strings.ReplaceAll(text, "{{", braces) }
-
-func placeholder(name string) string { return "{{" + name + "}}" }
-
-func paramOf(token string) (name string, isParam bool) {
-	return strings.TrimSpace(strings.Trim(token, "{}")), token != braces && token != anyText && token != anyID
-}
-
-// rewrite maps a template's plain pieces through text and its tokens through each, and joins the results.
-func rewrite(template string, text func(string) string, each func(token, before string) string) string {
-	var out strings.Builder
-	at := 0
-	for _, found := range token.FindAllStringIndex(template, -1) {
-		out.WriteString(text(template[at:found[0]]))
-		out.WriteString(each(template[found[0]:found[1]], out.String()))
-		at = found[1]
-	}
-	return out.String() + text(template[at:])
-}
-
-func asIs(text string) string { return text }
-
-// Plain is the text of a template whose parameters have been filled. A wildcard becomes a star.
-func Plain(template string) string {
-	return rewrite(template, asIs, func(token, _ string) string {
-		if _, isParam := paramOf(token); isParam {
-			return token
-		} else if token == braces {
-			return "{{"
-		}
-		return "*"
-	})
-}
-
-// Pieces are the parts of a filled template between its wildcards.
-func Pieces(template string) (pieces []string) {
-	const gap = "\x00"
-	for piece := range strings.SplitSeq(rewrite(template, asIs, func(token, _ string) string {
-		if token == braces {
-			return "{{"
-		}
-		return gap
-	}), gap) {
-		if piece = quote.Squeeze(piece); piece != "" {
-			pieces = append(pieces, piece)
-		}
-	}
-	return pieces
-}
-
-func expression(template, anything string) string {
-	return rewrite(quote.Squeeze(template), regexp.QuoteMeta, func(token, _ string) string {
-		switch token {
-		case braces:
-			return `\{\{`
-		case anyID:
-			return `[^\s/]*\d[^\s/]*`
-		}
-		return anything
-	})
-}
-
-// Matcher tests whether a whole text fits a filled template, whatever its case and spacing.
-func Matcher(template string) func(text string) bool {
-	fits := regexp.MustCompile("(?i)^" + expression(strings.ToValidUTF8(template, ""), ".*") + "$")
-	return func(text string) bool { return fits.MatchString(quote.Squeeze(text)) }
-}
-
-// Within reports whether a text has a part that fits a filled template.
-func Within(template, text string) bool { return Matcher(anyText + template + anyText)(text) }
-
-// SameAddress reports whether an address fits a filled template. A wildcard stays within one segment.
-func SameAddress(template, address string) bool {
-	return regexp.MustCompile("^" + expression(strings.ToValidUTF8(pagePart(template), ""), "[^/]*") + "$").MatchString(pagePart(address))
-}
-
-// pagePart is an address without its query, and without a fragment that is not a route.
-func pagePart(address string) string {
-	const hidden = "\x00"
-	page, fragment, _ := strings.Cut(strings.ReplaceAll(address, anyID, hidden), "#")
-	page, _, _ = strings.Cut(page, "?")
-	if route, _, _ := strings.Cut(fragment, "?"); strings.Contains(route, "/") {
-		page += "#" + route
-	}
-	return strings.ReplaceAll(strings.TrimRight(page, "/#"), hidden, anyID)
-}
 
 // An encoding escapes a value so that it stays plain text where it is inserted. Before is the text that precedes it.
 type encoding func(value, before string) string
@@ -143,19 +37,13 @@ func inAddress(value, before string) string {
 func inScript(value, _ string) string {
 	var out strings.Builder
 	for _, unit := range utf16.Encode([]rune(value)) {
-		if unit < unicode.MaxASCII && isWordly(rune(unit)) {
+		if unit < unicode.MaxASCII && pattern.IsWordly(rune(unit)) {
 			out.WriteByte(byte(unit))
 		} else {
 			fmt.Fprintf(&out, `\u%04x`, unit)
 		}
 	}
 	return out.String()
-}
-
-func isWordly(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
-func lettersOf(text string) string {
-	return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !isWordly(r) }), ""))
 }
 
 // place says what kind of text a template is.
@@ -176,7 +64,7 @@ func (s Step) mapTexts(change func(template string, at place) string) Step {
 		s.Value = new(change(*s.Value, typed))
 	}
 	s.Files = mapEach(s.Files, func(file string) string { return change(file, typed) })
-	s.Target, s.To = s.Target.mapTexts(change), s.To.mapTexts(change)
+	s.Target, s.To = mapLocator(s.Target, change), mapLocator(s.To, change)
 	if s.With != nil {
 		s.With = mapStrings(s.With, "", change).(map[string]any)
 	}
@@ -217,10 +105,10 @@ func (s Step) Fill(values Values) Step {
 		if encode == nil {
 			encode = asText
 		}
-		return rewrite(template, asIs, func(token, before string) string {
-			name, isParam := paramOf(token)
+		return pattern.Rewrite(template, pattern.AsIs, func(token, before string) string {
+			name, isParam := pattern.ParamOf(token)
 			if value, has := values[name]; isParam && has {
-				return Literal(encode(value, before))
+				return pattern.Literal(encode(value, before))
 			}
 			return token
 		})
@@ -229,7 +117,7 @@ func (s Step) Fill(values Values) Step {
 
 // Plain makes plain text of all that a filled step enters or passes on.
 func (s Step) Plain() Step {
-	plain := s.mapTexts(func(template string, _ place) string { return Plain(template) })
+	plain := s.mapTexts(func(template string, _ place) string { return pattern.Plain(template) })
 	plain.Target, plain.To, plain.Expect = s.Target, s.To, s.Expect
 	return plain
 }
@@ -237,8 +125,8 @@ func (s Step) Plain() Step {
 // Uses lists the parameters in a step.
 func (s Step) Uses() (names []string) {
 	s.mapTexts(func(template string, _ place) string {
-		for _, found := range token.FindAllString(template, -1) {
-			if name, isParam := paramOf(found); isParam && !slices.Contains(names, name) {
+		for _, name := range pattern.Params(template) {
+			if !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -1,47 +1,23 @@
 package flow
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/tab/action"
 )
 
-func quoted(template string) string { return quote.Text(quote.Cut(Plain(template), 80)) }
-
-// Words returns the element's human-readable name.
-func (t Target) Words() string {
-	return cmp.Or(t.Name, t.Label, t.Text, t.Placeholder, t.TestID, t.Selector)
-}
-
-func (t Target) String() string {
-	words := []string{t.Role}
-	add := func(lead, text string) {
-		if text != "" {
-			words = append(words, strings.TrimSpace(lead+" "+quoted(text)))
-		}
-	}
-	add("", t.Words())
-	if t.Of > 0 {
-		words = append(words, fmt.Sprintf("(%d of %d)", t.Index+1, t.Of))
-	}
-	add("in the row of", t.Row)
-	add("and", t.Also)
-	add("under", t.Section)
-	for _, frame := range slices.Backward(t.Frames) {
-		add("in the frame", frame)
-	}
-	return strings.TrimSpace(strings.Join(words, " "))
-}
+func quoted(template string) string { return quote.Text(quote.Cut(pattern.Plain(template), 80)) }
 
 // String says what the step does.
 func (s Step) String() string {
 	words := []string{s.Op}
 	if s.URL != "" {
-		words = append(words, quote.Cut(Plain(s.URL), 200))
+		words = append(words, quote.Cut(pattern.Plain(s.URL), 200))
 	}
 	if s.Target != nil {
 		words = append(words, s.Target.String())
@@ -49,7 +25,7 @@ func (s Step) String() string {
 	if s.To != nil {
 		words = append(words, "to", s.To.String())
 	}
-	if s.Value != nil && (*s.Value != "" || s.Op == "set_value") {
+	if s.Value != nil && (*s.Value != "" || s.Is(action.SetValue)) {
 		words = append(words, "=", quoted(*s.Value))
 	}
 	if s.Secret != "" {
@@ -75,7 +51,7 @@ func (e Expect) String() string {
 	}
 	add(e.Opens > 0, fmt.Sprint("opens tab ", e.Opens))
 	add(e.Closes, "closes its tab")
-	add(e.URL != "", "is on "+Plain(e.URL))
+	add(e.URL != "", "is on "+pattern.Plain(e.URL))
 	add(e.Shows != "", "shows "+quoted(e.Shows))
 	add(e.Dialog != "", "asks "+quoted(e.Dialog))
 	add(e.Download != "", "downloads "+quoted(e.Download))

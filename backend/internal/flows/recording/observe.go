@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
@@ -22,7 +24,7 @@ const shortestDrag = 8
 type press struct {
 	Gesture
 	element snapshot.Element
-	seen    *flow.Sighting
+	seen    *locator.Recorded
 	// at is the point within the element, which a drag keeps.
 	at []float64
 }
@@ -31,7 +33,7 @@ type press struct {
 type field struct {
 	tab     *browser.Tab
 	element snapshot.Element
-	seen    *flow.Sighting
+	seen    *locator.Recorded
 	script.Field
 	// recorded is set once the last step is the entry of its value.
 	recorded bool
@@ -72,31 +74,31 @@ func (r *Recording) before(ctx context.Context, tab *browser.Tab, view *snapshot
 
 // watch reads the page before a step, in order to detect what the step changed.
 func watch(ctx context.Context, view *snapshot.View) {
-	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: watched}) // Without it, the step expects no text.
+	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: step.WatchedText}) // Without it, the step expects no text.
 }
 
 func (r *Recording) pressed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g Gesture) {
 	r.press, r.field = nil, nil
-	if g.Clicks > 1 && r.lastDraft().Op == "click" && r.last.tab == tab {
-		r.lastDraft().Op = "double_click"
+	if g.Clicks > 1 && r.lastDraft().Is(action.Click) && r.last.tab == tab {
+		r.lastDraft().Op = string(action.DoubleClick)
 		return
 	}
 	r.complete()
 	watch(ctx, view)
 	element, err := action.ElementAt(ctx, view, g.At)
 	if err == nil {
-		element, err = action.Meant(ctx, view, element)
+		element, err = action.ResolveControl(ctx, view, element)
 	}
 	if err != nil {
-		r.add(tab, flow.Draft{Step: flow.Step{Op: "click"}, Unsaveable: flow.Nameless}, element)
+		r.add(tab, flow.Draft{Step: flow.Do(action.Click), Unsaveable: flow.Nameless}, element)
 		return
 	}
-	r.press = &press{Gesture: g, element: element, seen: action.Sight(ctx, view, element, &g.At, false), at: action.Within(ctx, element, g.At)}
+	r.press = &press{Gesture: g, element: element, seen: action.Record(ctx, view, element, &g.At, false), at: action.Within(ctx, element, g.At)}
 	r.enter(ctx, tab, element, r.press.seen)
 }
 
 // enter starts to watch an element's value, if it is a field.
-func (r *Recording) enter(ctx context.Context, tab *browser.Tab, element snapshot.Element, seen *flow.Sighting) {
+func (r *Recording) enter(ctx context.Context, tab *browser.Tab, element snapshot.Element, seen *locator.Recorded) {
 	r.field = nil
 	if now, err := element.Document.Engine().Field(ctx, element.Node); err == nil && now.Kind != "none" && now.Kind != "file" && (now.Node == element.Node || now.Kind != "text") {
 		r.field = &field{tab: tab, element: element, seen: seen, Field: now}
@@ -108,7 +110,7 @@ func (r *Recording) released(ctx context.Context, tab *browser.Tab, view *snapsh
 	if r.press = nil; down == nil {
 		return
 	}
-	d := flow.Draft{Step: flow.Step{Op: "click", With: map[string]any{}}, Sighted: down.seen}
+	d := flow.Draft{Step: flow.Step{Op: string(action.Click), With: map[string]any{}}, Recorded: down.seen}
 	switch {
 	case math.Hypot(g.At.X-down.At.X, g.At.Y-down.At.Y) >= shortestDrag:
 		// Otherwise it scrolled, selected text, or moved a slider whose value is read.
@@ -116,13 +118,13 @@ func (r *Recording) released(ctx context.Context, tab *browser.Tab, view *snapsh
 			return
 		}
 		if end, err := action.ElementAt(ctx, view, g.At); err == nil && down.seen != nil {
-			d.Op, d.Sighted.At, d.Dropped = "drag", down.at, action.Sight(ctx, view, end, &g.At, true)
+			d.Op, d.Recorded.At, d.Dropped = string(action.Drag), down.at, action.Record(ctx, view, end, &g.At, true)
 		}
 		if d.Dropped == nil {
 			d.Unsaveable = flow.Nameless
 		}
 	case down.Button == "right":
-		d.Op = "right_click"
+		d.Op = string(action.RightClick)
 	case down.Button == "middle":
 		down.Held = []string{"ctrl"}
 	case r.field != nil && r.field.recorded, !isControl(down.element) && down.seen == nil:
@@ -152,7 +154,7 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 		return
 	}
 	if f := r.field; element.Node != 0 && (f == nil || f.element.Document != element.Document || f.Node != element.Node) {
-		r.enter(ctx, tab, element, view.Sight(ctx, element))
+		r.enter(ctx, tab, element, view.Record(ctx, element))
 	} else if element.Node == 0 && g.Kind == Keystroke {
 		r.field = nil
 	}
@@ -168,9 +170,9 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 	default:
 		r.readField(ctx)
 		keys := strings.Join(append(g.Held, strings.Replace(g.Key, " ", "space", 1)), "+")
-		d := flow.Draft{Step: flow.Step{Op: "press", Value: &keys}}
+		d := flow.Draft{Step: flow.Step{Op: string(action.PressKeys), Value: &keys}}
 		if r.field = nil; element.Node != 0 {
-			d.Sighted = view.Sight(ctx, element)
+			d.Recorded = view.Record(ctx, element)
 		}
 		r.complete()
 		watch(ctx, view)
@@ -204,19 +206,19 @@ func (r *Recording) readField(ctx context.Context) {
 		return
 	}
 	f.Value = now.Value
-	s := flow.Step{Op: "set_value", Value: &now.Value}
+	s := flow.Step{Op: string(action.SetValue), Value: &now.Value}
 	if _, err := strconv.ParseBool(now.Value); f.Kind == "check" && err == nil {
-		s.Op = "toggle"
+		s.Op = string(action.Toggle)
 	} else if f.Kind == "select" {
-		s.Op = "select"
+		s.Op = string(action.Select)
 	}
 	last := r.lastDraft()
-	if !f.recorded && (r.last.element.Document != f.element.Document || r.last.element.Node != f.element.Node || last.Op != "click" && last.Op != "double_click") {
-		r.add(f.tab, flow.Draft{Sighted: f.seen}, f.element)
+	if !f.recorded && (r.last.element.Document != f.element.Document || r.last.element.Node != f.element.Node || !last.Is(action.Click) && !last.Is(action.DoubleClick)) {
+		r.add(f.tab, flow.Draft{Recorded: f.seen}, f.element)
 		last = r.lastDraft()
 	}
 	last.Step, last.Private, f.recorded = s, now.Secret() && now.Value != "", true
-	if last.Sighted != nil {
-		last.Sighted.At = nil
+	if last.Recorded != nil {
+		last.Recorded.At = nil
 	}
 }

@@ -155,5 +155,5 @@ func explain(ctx context.Context, err error) error {
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
 		return fault.New(fault.NotAllowed, "The PDF is locked with a password, so its text cannot be read. Ask the person for an unlocked copy.")
 	}
-	return fault.New(fault.InvalidRequest, "The PDF is broken (%v), so its text cannot be read. Get the file again.", err)
+	return fault.Invalid("The PDF is broken (%v), so its text cannot be read. Get the file again.", err)
 }

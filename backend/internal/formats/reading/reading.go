@@ -86,7 +86,7 @@ func (t Text) Whole() (string, error) {
 
 // PastTheEnd refuses an offset.
 func PastTheEnd(offset int) error {
-	return fault.New(fault.InvalidRequest, "The offset %d is past the end of the text. Use one that a reply gave, or 0 for the top.", offset)
+	return fault.Invalid("The offset %d is past the end of the text. Use one that a reply gave, or 0 for the top.", offset)
 }
 
 // A row of a text that looks like one of Pillion's own gets a backslash, as Markdown would give it.

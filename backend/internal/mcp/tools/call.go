@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
-	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/flows/replay"
 	"pillion/backend/internal/tab/browser"
 )
 
@@ -22,52 +21,33 @@ const (
 	reloadedNote = "The tab was loaded again since you saw it, so what was entered in it may be gone."
 )
 
-// call is what a handler gets beside its arguments: who asks, its session on the tab, and the reply to write.
+// call is what a handler gets beside its arguments: its session on the tab, and the reply to write.
 type call struct {
-	*Deps
 	*step.Session
-	reply  *reply
-	caller Caller
-	// tabID is the tab that the arguments name, or empty.
-	tabID string
+	reply *reply
 	// brief leaves the page out of a reply that reports no failure.
 	brief bool
-	// unlisted keeps a call that only lists or manages things off the timeline, unless it fails.
-	unlisted bool
 	// quoted is the length of the hand-backs in the reply, which its limit must not cut.
 	quoted int
-	// replay is set when the call is a step of a flow.
-	replay *replayed
-	// drafts are the steps that a flow would have for what the call did.
-	drafts []flow.Draft
-	flows  *flows
+	// awaitedDownload is the name of the download that the call has waited for.
+	awaitedDownload string
+	// flows is nil for the tools that a flow's step can name, which have no use for it.
+	flows *replay.Engine
 }
 
-// use acquires the call's tab and its page.
-func (c *call) use(intent control.Intent) error {
-	err := c.Use(c.tabID, intent)
-	c.reply.head = append(c.reply.head, fewOf(c.Earlier)...)
-	return err
-}
-
-// beginActing acquires the call's tab for input or script, unless the page is no longer the one that the agent saw.
-func (c *call) beginActing(needsPage bool) error {
-	if err := c.use(control.Act); err != nil {
-		return err
-	}
-	if look, err := c.CheckUnreloaded(); err != nil {
+// beginActing is BeginActing for a tool that needs a working page. It shows the page that comes with a refusal.
+func (c *call) beginActing() error {
+	if look, err := c.BeginActing(true); err != nil {
 		return c.report(look, err)
-	}
-	if needsPage {
-		return c.Usable()
 	}
 	return nil
 }
 
 // news returns what has not yet been reported to the agent: hand-backs, tabs, downloads, toasts, and the page's errors.
 func (c *call) news() (news []string) {
+	c.reply.head, c.Earlier = append(c.reply.head, fewOf(c.Earlier)...), nil
 	for _, back := range c.Control.HandBacks() {
-		words := handBackWords(back)
+		words := back.String()
 		news, c.quoted = append(news, words), c.quoted+quote.Length(words)
 	}
 	for _, notice := range c.Control.Notices() {
@@ -101,6 +81,9 @@ func fewOf(problems []string) []string {
 
 // header names the tab as it is now.
 func (c *call) header() string {
+	if c.Unread {
+		return ""
+	}
 	c.NoteURL()
 	return c.describeTab(c.Tab)
 }
@@ -113,7 +96,7 @@ func (c *call) describeTab(tab *browser.Tab) string {
 
 // show writes the header first and the Look's output last, in the room that is left.
 func (c *call) show(look step.Look) error {
-	if c.replay != nil {
+	if c.Unread {
 		return nil
 	}
 	c.reply.say(c.offeredTools())
@@ -121,11 +104,11 @@ func (c *call) show(look step.Look) error {
 	if c.Reloaded() {
 		budget -= len(reloadedNote)
 	}
-	after := &c.Last().After
-	var signIns string
+	var signIns, shown string
 	err := c.Read(func(ctx context.Context) (err error) {
 		signIns = c.signInNote(ctx)
-		after.Shown, err = look(ctx, max(budget-quote.Length(signIns)-1, minLimit/2))
+		c.View.TakeTexts()
+		shown, err = look(ctx, max(budget-quote.Length(signIns)-1, minLimit/2))
 		return err
 	})
 	if err == nil {
@@ -134,7 +117,7 @@ func (c *call) show(look step.Look) error {
 		}
 		c.reply.sayFirst(c.header())
 		c.sayIfReloaded()
-		c.reply.say(signIns, after.Shown)
+		c.reply.say(signIns, shown)
 	}
 	return err
 }
@@ -172,7 +155,7 @@ func (c *call) report(look step.Look, err error) error {
 	c.reply.say(aftermath(last)...)
 	switch {
 	case err != nil && look != nil:
-		c.reply.failure = failureOf(last).forAgent()
+		c.reply.failure = failureText(last.Failure())
 		_ = c.show(look) // The step's own error is more useful than a read error.
 	case last.After.Dialog != nil:
 		c.sayDialog(last.After.Dialog)

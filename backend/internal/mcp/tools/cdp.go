@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/page"
 )
@@ -50,7 +51,7 @@ func sendCDP(c *call, args cdpArgs) error {
 	}
 	domain, method, _ := strings.Cut(args.Method, ".")
 	if allowed := strings.Fields(allowedMethods[domain]); !slices.Contains(allowed, method) {
-		return fault.New(fault.NotAllowed, "%s is not on browser_cdp's allowlist, which is fixed. Of that domain it has %v; docs/tools.md lists all.", show(args.Method), allowed)
+		return fault.New(fault.NotAllowed, "%s is not on browser_cdp's allowlist, which is fixed. Of that domain it has %v; docs/tools.md lists all.", quote.Value(args.Method), allowed)
 	}
 	for _, name := range refusedParams {
 		if _, given := args.Params[name]; given {
@@ -60,7 +61,7 @@ func sendCDP(c *call, args cdpArgs) error {
 	if err := beginScript(c); err != nil {
 		return err
 	}
-	secrets := c.learnSecrets(c.Ctx, c.Page)
+	secrets := c.LearnSecrets(c.Ctx, c.Page)
 	var result cdp.Raw
 	err := c.RunScript(func(guarded context.Context) (err error) {
 		ctx, cancel := context.WithTimeout(guarded, evalLimit)
@@ -73,7 +74,7 @@ func sendCDP(c *call, args cdpArgs) error {
 		return err
 	}
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
-		return invalid("The browser refused %s: %s. Check its parameters.", args.Method, refusal.Message)
+		return fault.Invalid("The browser refused %s: %s. Check its parameters.", args.Method, refusal.Message)
 	}
 	if err != nil {
 		return err

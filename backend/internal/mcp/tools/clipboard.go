@@ -22,7 +22,7 @@ var clipboardTool = define("browser_clipboard", acts, "Read or write the browser
 func useClipboard(c *call, args clipboardArgs) error {
 	writing := args.Action == "write"
 	if writing && args.Text == nil {
-		return invalid("The action write needs text.")
+		return fault.Invalid("The action write needs text.")
 	}
 	id, err := clipboardBrowser(c)
 	if err != nil {
@@ -60,8 +60,8 @@ func clipboardBrowser(c *call) (string, error) {
 	}
 	id, current := c.Browsers.OwnID(), c.Settings.Get()
 	shared := current.Mode == settings.ModeWindow
-	if c.tabID != "" || c.Control.Current() != nil {
-		if err := c.Acquire(c.tabID, control.Read); err != nil {
+	if c.TabID != "" || c.Control.Current() != nil {
+		if err := c.Acquire(control.Read); err != nil {
 			return "", err
 		}
 		id = c.Tab.Browser

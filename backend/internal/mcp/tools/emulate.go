@@ -14,6 +14,7 @@ import (
 
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/action"
@@ -59,29 +60,29 @@ func (a *emulateArgs) check() error {
 	a.Width, a.Height, a.Viewport = cmp.Or(a.Width, a.Viewport.Width), cmp.Or(a.Height, a.Viewport.Height), size{}
 	for _, side := range []int{a.Width, a.Height} {
 		if side != 0 && (side < minSide || side > maxSide) {
-			return invalid("width and height must be from %d to %d, not %d.", minSide, maxSide, side)
+			return fault.Invalid("width and height must be from %d to %d, not %d.", minSide, maxSide, side)
 		}
 	}
 	switch unused := func(degrees *float64) bool { return degrees == nil || *degrees == 0 }; {
 	case unused(a.Latitude) && unused(a.Longitude):
 		a.Latitude, a.Longitude = nil, nil
 	case a.Latitude == nil || a.Longitude == nil:
-		return invalid("latitude and longitude go together. Give both.")
+		return fault.Invalid("latitude and longitude go together. Give both.")
 	case math.Abs(*a.Latitude) > 90 || math.Abs(*a.Longitude) > 180:
-		return invalid("latitude runs from -90 to 90 and longitude from -180 to 180, so %g, %g is no place. Check their order.", *a.Latitude, *a.Longitude)
+		return fault.Invalid("latitude runs from -90 to 90 and longitude from -180 to 180, so %g, %g is no place. Check their order.", *a.Latitude, *a.Longitude)
 	}
 	if a.CPU != 0 && (a.CPU < 1 || a.CPU > maxSlowdown) {
-		return invalid("cpu is how many times slower the page runs, from 1 to %d, not %g.", maxSlowdown, a.CPU)
+		return fault.Invalid("cpu is how many times slower the page runs, from 1 to %d, not %g.", maxSlowdown, a.CPU)
 	}
 	if a.Locale != "" {
 		tag, err := language.Parse(strings.TrimSpace(a.Locale))
 		if err != nil {
-			return invalid(`locale cannot be %s. Give a language tag such as "de-DE".`, show(a.Locale))
+			return fault.Invalid(`locale cannot be %s. Give a language tag such as "de-DE".`, quote.Value(a.Locale))
 		}
 		a.Locale = tag.String()
 	}
 	if a.Timezone = strings.TrimSpace(a.Timezone); reflect.DeepEqual(*a, emulateArgs{Common: a.Common}) {
-		return invalid("Give width and height, mobile, colorScheme, latitude and longitude, permissions, network, cpu, locale, timezone, or reset.")
+		return fault.Invalid("Give width and height, mobile, colorScheme, latitude and longitude, permissions, network, cpu, locale, timezone, or reset.")
 	}
 	return nil
 }
@@ -119,7 +120,7 @@ func emulate(c *call, args emulateArgs) (err error) {
 	if err := args.check(); err != nil {
 		return err
 	}
-	if err := c.use(control.Act); err != nil {
+	if err := c.Use(control.Act); err != nil {
 		return err
 	}
 	if err := c.Usable(); err != nil {
@@ -140,7 +141,7 @@ func emulate(c *call, args emulateArgs) (err error) {
 	if err := c.Read(func(ctx context.Context) (err error) {
 		if refusal, refused := errors.AsType[*cdp.Error](await(ctx)); refused {
 			c.Page.Emulate(before)
-			return invalid(`The browser refused that (%s), so the emulation is as it was. A timezone is a name such as "Asia/Tokyo"; tabs that share a process can have only one, and one locale.`, refusal.Message)
+			return fault.Invalid(`The browser refused that (%s), so the emulation is as it was. A timezone is a name such as "Asia/Tokyo"; tabs that share a process can have only one, and one locale.`, refusal.Message)
 		}
 		if err = action.NextChange(ctx, c.Page); err == nil {
 			shown, err = c.Page.Layout(ctx)
@@ -173,9 +174,9 @@ func grantOf(c *call, asked []string, wanted page.Emulation) (page.Grant, error)
 		case name == "camera" || name == "microphone":
 			return page.Grant{}, fault.New(fault.NotAllowed, "An agent cannot grant %s, which is the person's real one. Leave it out.", name)
 		case !slices.Contains(grantable, name):
-			return page.Grant{}, invalid("permissions cannot have %s. Use any of: %s.", show(name), strings.Join(grantable, ", "))
+			return page.Grant{}, fault.Invalid("permissions cannot have %s. Use any of: %s.", quote.Value(name), strings.Join(grantable, ", "))
 		case name == "geolocation" && wanted.Location == (page.Location{}):
-			return page.Grant{}, invalid("Without a location, geolocation would give away the person's real one. Give latitude and longitude, which also grants it.")
+			return page.Grant{}, fault.Invalid("Without a location, geolocation would give away the person's real one. Give latitude and longitude, which also grants it.")
 		case strings.HasPrefix(name, "clipboard") && c.Page.Traits().Windowed && !c.Settings.Get().AgentClipboard:
 			return page.Grant{}, fault.New(fault.NotAllowed, "This browser shares the person's clipboard, which is closed to agents (the setting agentClipboard). Leave %s out.", name)
 		}
@@ -184,7 +185,7 @@ func grantOf(c *call, asked []string, wanted page.Emulation) (page.Grant, error)
 	case c.Tab.Kind == driver.Personal:
 		return page.Grant{}, fault.New(fault.NotAllowed, "The person's own browser lets only them grant permissions. Ask with browser_ask_user, or use Pillion's browser.")
 	case origin == "":
-		return page.Grant{}, invalid("Permissions go to the site that the tab shows, and it shows none. Navigate there first.")
+		return page.Grant{}, fault.Invalid("Permissions go to the site that the tab shows, and it shows none. Navigate there first.")
 	}
 	if wanted.Grant.Origin == origin {
 		names = append(names, strings.Fields(wanted.Grant.Names)...)

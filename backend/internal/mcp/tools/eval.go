@@ -11,11 +11,11 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/runtime"
 
+	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/chrome/cdp"
-	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -45,26 +45,23 @@ func eval(c *call, args evalArgs) error {
 		return err
 	}
 	if args.Raw && args.Path == "" {
-		return invalid("raw goes with path, the file to save to.")
+		return fault.Invalid("raw goes with path, the file to save to.")
 	}
 	if err := beginScript(c); err != nil {
 		return err
 	}
-	ref, err := c.aim(args.Ref)
-	if err != nil {
-		return err
-	}
+	c.RecordTarget(args.Ref)
 	var element snapshot.Element
-	var secrets []secretField
+	var secrets []step.SecretField
 	if err := c.Read(func(ctx context.Context) (err error) {
-		secrets = c.learnSecrets(ctx, c.Page)
-		element, err = evalTarget(ctx, c, ref)
+		secrets = c.LearnSecrets(ctx, c.Page)
+		element, err = evalTarget(ctx, c, args.Ref)
 		return err
 	}); err != nil {
 		return err
 	}
 	var result evaluated
-	err = c.RunScript(func(ctx context.Context) (err error) {
+	err := c.RunScript(func(ctx context.Context) (err error) {
 		result, err = evaluate(ctx, c, element, args.Expression)
 		return err
 	})
@@ -74,11 +71,11 @@ func eval(c *call, args evalArgs) error {
 	text := c.maskJSON(result.JSON, secrets)
 	if args.Path != "" {
 		if args.Raw && cdp.Decode([]byte(text), &text) != nil {
-			return explained(fault.InvalidRequest, fault.NoAdvice, "The script ran, but its result is no string, so it was not saved raw. Return a string, or leave raw out.")
+			return step.Explained(fault.InvalidRequest, fault.NoAdvice, "The script ran, but its result is no string, so it was not saved raw. Return a string, or leave raw out.")
 		}
-		path, err := save(c, args.Path, []byte(text))
+		path, err := c.Save(args.Path, []byte(text))
 		if err != nil {
-			return explained(fault.CodeOf(err), fault.NoAdvice, "The script ran, but its result was not saved. %s", fault.MessageOf(err))
+			return step.Explained(fault.CodeOf(err), fault.NoAdvice, "The script ran, but its result was not saved. %s", fault.MessageOf(err))
 		}
 		c.reply.sayf("Saved %d characters to %s", quote.Length(text), path)
 		c.reply.say(maskedNote(strings.Count(text, redact.Mask) - strings.Count(result.JSON, redact.Mask)))
@@ -92,7 +89,7 @@ func eval(c *call, args evalArgs) error {
 }
 
 func evalTarget(ctx context.Context, c *call, ref string) (element snapshot.Element, err error) {
-	if ref == "" || snapshot.CleanRef(ref) == action.PageRef {
+	if !step.NamesElement(ref) {
 		element.Document, err = c.Page.Main(ctx)
 	} else if element, err = c.View.Resolve(ctx, ref, true); err == nil && element.Line.Role == "iframe" {
 		if inner := snapshot.FrameIn(ctx, element.Document, element.Node); inner != nil {
@@ -117,9 +114,9 @@ func evaluate(guarded context.Context, c *call, element snapshot.Element, expres
 		err = fault.New(fault.ScriptError, "The script threw %s. Correct it and call again.", quote.Text(quote.Cut(c.Redactor.Text(thrown.Text), 1000)))
 	case errors.Is(err, context.DeadlineExceeded):
 		c.Page.Interrupt(c.Ctx)
-		err = explained(fault.Timeout, fault.NoAdvice, "The script did not finish in %s; what it did until then stays. Make it return sooner.", evalLimit)
+		err = step.Explained(fault.Timeout, fault.NoAdvice, "The script did not finish in %s; what it did until then stays. Make it return sooner.", evalLimit)
 	case fault.CodeOf(err) == fault.DialogOpen:
-		err = explained(fault.DialogOpen, fault.AdviceOf(err), "The script is waiting, and its result will be lost. %s", fault.MessageOf(err))
+		err = step.Explained(fault.DialogOpen, fault.AdviceOf(err), "The script is waiting, and its result will be lost. %s", fault.MessageOf(err))
 	}
 	return result, err
 }
@@ -179,7 +176,7 @@ func mayEval(c *call) error {
 }
 
 func beginScript(c *call) error {
-	if err := c.beginActing(true); err != nil {
+	if err := c.beginActing(); err != nil {
 		return err
 	}
 	return c.Control.MayScript(c.Tab)
@@ -188,7 +185,15 @@ func beginScript(c *call) error {
 // withholdResult covers a script that was still running when the person took a related tab over.
 func withholdResult(c *call) error {
 	if err := c.Control.MayScript(c.Tab); err != nil && c.Ctx.Err() == nil {
-		return explained(fault.UserTookOver, fault.AwaitHandBack, "The script ran, but its result is withheld. %s", fault.MessageOf(err))
+		return step.Explained(fault.UserTookOver, fault.AwaitHandBack, "The script ran, but its result is withheld. %s", fault.MessageOf(err))
 	}
 	return nil
+}
+
+// maskJSON applies the redactor, and also masks strings that are a secret too short to look for in running text.
+func (c *call) maskJSON(json string, secrets []step.SecretField) string {
+	for _, secret := range secrets {
+		json = strings.ReplaceAll(json, quote.Text(secret.Value), quote.Text(redact.Mask))
+	}
+	return c.Redactor.Text(json)
 }

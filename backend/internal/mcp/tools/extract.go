@@ -48,16 +48,16 @@ func (a extractArgs) parse() (asked step.Extraction, names []string, err error) 
 	}
 	switch {
 	case asked.Ref != "" && a.Selector != "":
-		return asked, nil, invalid("Give ref or selector, and not both.")
+		return asked, nil, fault.Invalid("Give ref or selector, and not both.")
 	case a.Path != "" && !sheet.Knows(strings.TrimSpace(a.Path)):
-		return asked, nil, invalid("path must end in .csv or .json, and is %s.", show(a.Path))
+		return asked, nil, fault.Invalid("path must end in .csv or .json, and is %s.", quote.Value(a.Path))
 	case len(a.Fields) > maxFields:
-		return asked, nil, invalid("A row has at most %d fields.", maxFields)
+		return asked, nil, fault.Invalid("A row has at most %d fields.", maxFields)
 	}
 	for _, field := range a.Fields {
 		parts := fieldForm.FindStringSubmatch(strings.TrimSpace(field))
 		if parts == nil {
-			return asked, nil, invalid(`The field %s has no name. Write it as "price=.amount" or "link=a@href".`, show(field))
+			return asked, nil, fault.Invalid(`The field %s has no name. Write it as "price=.amount" or "link=a@href".`, quote.Value(field))
 		}
 		names = append(names, strings.TrimSpace(parts[1]))
 		asked.Fields = append(asked.Fields, script.RowField{Selector: strings.TrimSpace(parts[2]), Attribute: parts[3]})
@@ -81,12 +81,10 @@ func extract(c *call, args extractArgs) error {
 	if err != nil {
 		return err
 	}
-	if err := c.beginActing(true); err != nil {
+	if err := c.beginActing(); err != nil {
 		return err
 	}
-	if asked.Ref, err = c.aim(asked.Ref); err != nil {
-		return err
-	}
+	c.RecordTarget(asked.Ref)
 	rows := &collector{call: c, path: args.Path, columns: names, room: c.reply.limit}
 	got, err := c.Extract(asked, rows.take)
 	if got.Pages == 0 {
@@ -96,8 +94,8 @@ func extract(c *call, args extractArgs) error {
 		c.reply.say(c.header())
 	}
 	rows.report(got, asked)
-	if err == nil && c.replay != nil && !mayBeAll(got) {
-		return fault.New(fault.FlowStopped, "%s", howItEnded(got, asked))
+	if !mayBeAll(got) {
+		c.Last().After.Missing = howItEnded(got, asked)
 	}
 	return err
 }
@@ -143,11 +141,11 @@ func (r *collector) start(progress *step.Extracted, rows [][]string) error {
 	if r.path == "" {
 		return nil
 	}
-	if path, err := fileRules(r.call).ForReading(r.path); err == nil && progress.File != nil && progress.File.Path == path {
+	if path, err := r.Files().ForReading(r.path); err == nil && progress.File != nil && progress.File.Path == path {
 		r.file = progress.File
 		return nil
 	}
-	path, err := save(r.call, r.path, nil)
+	path, err := r.Save(r.path, nil)
 	if err == nil {
 		r.file = sheet.New(path, r.columns)
 		progress.File = r.file
@@ -225,7 +223,7 @@ func howItEnded(got *step.Extracted, asked step.Extraction) string {
 	}
 }
 
-// mayBeAll is false where rows are known to be missing, which a replay must not ignore.
+// mayBeAll is false where rows are known to be missing.
 func mayBeAll(got *step.Extracted) bool {
 	return !slices.Contains([]step.End{step.Interrupted, step.OutOfTime, step.OtherColumns, step.Skipped}, got.Ended)
 }

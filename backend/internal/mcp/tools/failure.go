@@ -1,14 +1,10 @@
 package tools
 
 import (
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
-	"pillion/backend/internal/tab/action"
 )
 
 var advice = [fault.Advices]string{
@@ -37,104 +33,14 @@ var advice = [fault.Advices]string{
 	fault.SendTheRest:         "Send it, and the steps after it, in another call.",
 }
 
-// failure is a step's error in words. The reply and the timeline both take it from here.
-type failure struct {
-	code fault.Code
-	// what says what happened, next is advice for the agent, and place says which of a list's steps ran.
-	what, next string
-	place      string
-}
-
-// selfExplaining marks an error whose message already says what became of the input.
-type selfExplaining struct{ error }
-
-func (e selfExplaining) Unwrap() error { return e.error }
-
-func explained(code fault.Code, next fault.Advice, format string, args ...any) error {
-	return fault.Advised(code, next, "%w", selfExplaining{fmt.Errorf(format, args...)})
-}
-
-// isVerdict distinguishes a step's own verdict on its input from an error that interrupted the step or came after it.
-func isVerdict(err error) bool {
-	_, marked := errors.AsType[selfExplaining](err)
-	return marked || slices.Contains([]fault.Code{
-		fault.InvalidRequest, fault.ValueRejected, fault.OperationUncertain, fault.ScriptError,
-		fault.TargetNotFound, fault.TargetAmbiguous, fault.TargetCovered, fault.TargetDisabled,
-	}, fault.CodeOf(err))
-}
-
-// wasDone reports whether a step did what it was for, whatever happened next.
-func wasDone(r *step.Record) bool {
-	return r.Err == nil || r.Input.Done() && r.Kind != step.Navigation && !isVerdict(r.Err)
-}
-
-func failureOf(r *step.Record) failure {
-	f := failure{code: fault.CodeOf(r.Err), what: fault.MessageOf(r.Err), next: advice[fault.AdviceOf(r.Err)]}
-	noun := map[step.Kind]string{step.Action: r.Op, step.Navigation: "navigation", step.Script: "script"}[r.Kind]
-	switch {
-	case r.Kind == step.Other || isVerdict(r.Err):
-	case r.Kind == step.Navigation:
-		if r.Input != action.NotSent && f.code == fault.UserTookOver {
-			f.what = "The navigation was started, and then: " + f.what
-		}
-	case r.Input == action.NotSent:
-		if fault.AdviceOf(r.Err) != fault.SendTheRest {
-			f.what += " Nothing was sent."
-		}
-	default:
-		f.afterInput(r, noun)
-	}
-	if r.Of > 1 {
-		f.what, f.place = fmt.Sprintf("Step %d of %d: %s", r.Number, r.Of, f.what), stepsRun(r)
-	}
-	return f
-}
-
-// afterInput rewords an error that came after input was sent, so that the agent does not send it again.
-func (f *failure) afterInput(r *step.Record, noun string) {
-	if next := fault.AdviceOf(r.Err); next == fault.CallAgain || next == fault.CheckAddress {
-		f.next = ""
-	}
-	// The other codes say by themselves what to do next.
-	if f.code == fault.BrowserUnavailable || f.code == fault.DocumentChanged || f.code == fault.Timeout && !r.Input.Done() {
-		f.code = fault.OperationUncertain
-	}
-	if r.Input.Done() {
-		f.what = fmt.Sprintf("The %s was done, and then: %s", noun, f.what)
-		f.next = sentences("Do not repeat it before you have looked.", f.next)
-	} else {
-		f.what = fmt.Sprintf("The %s was interrupted, and may be partly or wholly done. %s", noun, f.what)
-		f.next = sentences("It was not repeated; take a snapshot before you try again.", f.next)
-	}
-}
-
-func stepsRun(r *step.Record) string {
-	ran, rest := r.Number-1, "no later one did"
-	if wasDone(r) {
-		ran++
-	} else if r.Input != action.NotSent {
-		rest = fmt.Sprintf("step %d went as said above, and no later one ran", r.Number)
-	}
-	switch {
-	case ran == 0 && r.Input == action.NotSent:
-		return "No step ran."
-	case ran == 0:
-		return "No other step ran."
-	case ran == 1:
-		return "Step 1 ran; " + rest + "."
-	}
-	return fmt.Sprintf("Steps 1 to %d ran; %s.", ran, rest)
-}
-
-func (f failure) forPerson() string { return string(f.code) + ": " + f.what }
-
-func (f failure) forAgent() string {
+// failureText is a failure as an agent reads it.
+func failureText(f step.Failure) string {
 	// The description may end in a list of lines.
 	join := " "
-	if strings.Contains(f.what, "\n") {
+	if strings.Contains(f.What, "\n") {
 		join = "\n"
 	}
-	return strings.TrimSpace(strings.TrimSpace(f.forPerson()+join+f.next) + "\n" + f.place)
+	return strings.TrimSpace(strings.TrimSpace(f.String()+join+sentences(f.Caution, advice[f.Next])) + "\n" + f.Place)
 }
 
 func sentences(first, second string) string { return strings.TrimSpace(first + " " + second) }

@@ -19,7 +19,6 @@ import (
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
-	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/chrome/cdp"
@@ -60,7 +59,7 @@ func manageFiles(c *call, args filesArgs) error {
 	case "wait_download":
 		return waitForDownload(c, timeoutOf(args.TimeoutMs))
 	}
-	c.unlisted = true
+	c.Listing = step.ListIfFailed
 	var rows []string
 	for _, download := range slices.Backward(c.Control.Downloads()) {
 		rows = append(rows, downloadRow(download.Download))
@@ -109,12 +108,12 @@ func waitForDownload(c *call, timeout time.Duration) error {
 		return fault.New(fault.NavigationFailed, "The download of %s failed. Start it again.", quote.Text(quote.Cut(latest.Name, 200)))
 	}
 	c.reply.say(downloadRow(latest.Download))
-	c.flows.noteDownload(c.caller.Agent, latest.Name)
+	c.awaitedDownload = latest.Name
 	return nil
 }
 
 func readFile(c *call, args filesArgs) error {
-	path, err := fileRules(c).ForReading(args.Path)
+	path, err := c.Files().ForReading(args.Path)
 	if err != nil {
 		return err
 	}
@@ -123,7 +122,7 @@ func readFile(c *call, args filesArgs) error {
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return invalid("Cannot read the file (%w). Check the path.", err)
+		return fault.Invalid("Cannot read the file (%w). Check the path.", err)
 	}
 	c.reply.limit, c.Last().Subject = textLimit, filepath.Base(path)
 	part, shown := step.Part{Query: strings.TrimSpace(args.Query), Offset: max(args.Offset, 0)}, ""
@@ -134,14 +133,14 @@ func readFile(c *call, args filesArgs) error {
 	case utf8.Valid(text) && !bytes.ContainsRune(text, 0):
 		shown, err = c.ReadText(strings.ReplaceAll(string(text), "\r\n", "\n"), part, c.reply.room())
 	default:
-		err = invalid("%q is neither a PDF nor text in UTF-8 or UTF-16, so it cannot be read here. Use a program that knows its format.", path)
+		err = fault.Invalid("%q is neither a PDF nor text in UTF-8 or UTF-16, so it cannot be read here. Use a program that knows its format.", path)
 	}
 	c.reply.say(shown)
 	return err
 }
 
 func savePDF(c *call, path string) error {
-	if err := c.use(control.Read); err != nil {
+	if err := c.Use(control.Read); err != nil {
 		return err
 	}
 	var printed cdppage.PrintToPDFResult
@@ -156,7 +155,7 @@ func savePDF(c *call, path string) error {
 	}); err != nil {
 		return err
 	}
-	saved, err := save(c, cmp.Or(path, defaultPath(c, ".pdf")), printed.Data)
+	saved, err := c.Save(cmp.Or(path, defaultPath(c, ".pdf")), printed.Data)
 	if err == nil {
 		c.reply.say(c.header(), fmt.Sprintf("Saved %s (%d bytes)", saved, len(printed.Data)))
 	}
@@ -166,28 +165,6 @@ func savePDF(c *call, path string) error {
 // defaultPath names a new file in the downloads folder after the tab and the time.
 func defaultPath(c *call, extension string) string {
 	return filepath.Join(c.Settings.DownloadDir(), c.Tab.ID+"-"+strings.ReplaceAll(time.Now().Format("20060102-150405.000"), ".", "-")+extension)
-}
-
-func fileRules(c *call) policy.Files {
-	return policy.Files{WorkDir: c.caller.WorkDir, Downloads: c.Settings.DownloadDir(), Home: string(c.Home), UploadDirs: c.Settings.Get().UploadDirs}
-}
-
-// save writes a new file where the file rules allow, and returns its absolute path.
-func save(c *call, path string, data []byte) (string, error) {
-	file, err := fileRules(c).Create(path)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		// A partial file would look complete, and would block its name for the next try.
-		_ = os.Remove(file.Name())
-		return "", fault.New(fault.NotAllowed, "The file was not saved (%v). Free some space, or choose another path.", err)
-	}
-	if c.replay != nil {
-		c.replay.run.files = append(c.replay.run.files, file.Name())
-	}
-	return file.Name(), nil
 }
 
 // maskedNote must be called after saving any text, so that masking in a file is always reported.

@@ -1,12 +1,14 @@
 package tools
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/flow"
 )
@@ -26,9 +28,9 @@ var flowTool = define("browser_flow", acts,
 	"Save the steps that you have just done, and later run them with other params in one call. After FLOW_STOPPED, do that step yourself and resume.",
 	manageFlows)
 
-func (a flowArgs) plan(record *step.Record) {
+func (a flowArgs) plan(plan *step.Plan) {
 	if a.Action == "save" || a.Action == "run" || a.Action == "delete" {
-		record.Op, record.Subject = "flow_"+a.Action, a.Name
+		plan.Op, plan.Subject = "flow_"+a.Action, a.Name
 	}
 }
 
@@ -44,7 +46,7 @@ func (a flowArgs) values() (flow.Values, error) {
 			values[name] = strconv.FormatBool(value)
 		case nil:
 		default:
-			return nil, invalid("The parameter %s must be a text, and is %s.", show(name), show(value))
+			return nil, fault.Invalid("The parameter %s must be a text, and is %s.", quote.Value(name), quote.Value(value))
 		}
 	}
 	return values, nil
@@ -52,16 +54,18 @@ func (a flowArgs) values() (flow.Values, error) {
 
 func manageFlows(c *call, args flowArgs) error {
 	values, err := args.values()
-	c.unlisted = args.onlyReads() || args.Action == "resume"
+	if args.onlyReads() || args.Action == "resume" {
+		c.Listing = step.ListIfFailed
+	}
 	switch {
 	case err != nil:
 		return err
 	case args.Action == "list":
 		return listFlows(c)
 	case args.Action == "resume":
-		return resumeFlow(c, args.From)
+		return c.awaitRun(c.flows.Resume(c.Session, args.From))
 	case strings.TrimSpace(args.Name) == "":
-		return invalid("The action %s needs name.", args.Action)
+		return fault.Invalid("The action %s needs name.", args.Action)
 	case args.Action == "save":
 		return saveFlow(c, args, values)
 	case args.Action == "delete":
@@ -76,7 +80,7 @@ func manageFlows(c *call, args flowArgs) error {
 		return err
 	}
 	if args.Action == "run" {
-		return runFlow(c, entry, values)
+		return c.awaitRun(c.flows.Start(c.Session, entry, values))
 	}
 	c.reply.say(entry.String())
 	for _, name := range entry.Flow.Params.Names() {
@@ -97,47 +101,37 @@ func listFlows(c *call) error {
 	return nil
 }
 
-func saveFlow(c *call, args flowArgs, values flow.Values) (err error) {
-	var drafts []flow.Draft
-	var mended *run
-	c.flows.with(c.caller.Agent, func(own *doings) {
-		if args.Steps > len(own.drafts) {
-			err = invalid("You have done only %d steps that a flow can have. Give fewer, or leave steps out.", len(own.drafts))
-			return
-		}
-		drafts = slices.Clone(own.drafts[len(own.drafts)-cmp.Or(max(args.Steps, 0), own.unsaved):])
-		if r := own.run; own.repairing && strings.EqualFold(r.Name, strings.TrimSpace(args.Name)) && args.Steps <= 0 {
-			mended = r
-		}
-	})
-	composer := flow.Composer{Params: values, SignIns: c.SignIns.For, Redact: c.Redactor.Text}
-	var f flow.Flow
-	switch {
-	case err != nil:
-	case mended != nil:
-		f, err = mended.repaired(composer)
-	case len(drafts) == 0:
-		err = invalid("You have done no step since the turn began or the last save. Do the job first, or give steps to reach further back.")
-	default:
-		f, err = composer.Compose(drafts)
-	}
+func saveFlow(c *call, args flowArgs, values flow.Values) error {
+	saved, kept, err := c.flows.SaveLast(c.Agent, args.Name, args.Steps, values)
 	if err != nil {
 		return err
 	}
-	name, kept, err := c.flows.Save(args.Name, f)
-	if err != nil {
-		return err
-	}
-	c.flows.with(c.caller.Agent, func(own *doings) {
-		own.unsaved, own.repairing = 0, own.repairing && mended == nil
-	})
-	c.reply.say("Saved " + flow.Entry{Name: name, Flow: f}.String())
+	c.reply.say("Saved " + saved.String())
 	if kept != "" {
 		c.reply.say("It replaces one of that name, which is kept as " + kept)
 	}
-	for _, param := range f.Params.Names() {
-		c.reply.sayf("{{%s}} is in step %s", param, numbers(f.StepsUsing(param)))
+	for _, param := range saved.Flow.Params.Names() {
+		c.reply.sayf("{{%s}} is in step %s", param, quote.Numbers(saved.Flow.StepsUsing(param)))
 	}
-	c.reply.say(f.Cautions()...)
+	c.reply.say(saved.Flow.Cautions()...)
 	return nil
+}
+
+const maxFlowsNamed = 5
+
+// flowsStartingAt names the flows that start on the site of one of these addresses.
+func flowsStartingAt(entries []flow.Entry, addresses ...string) string {
+	var named []string
+	for _, entry := range entries {
+		start := policy.Origin(entry.Flow.Start())
+		if entry.Problem == nil && start != "" && slices.ContainsFunc(addresses, func(address string) bool { return policy.Origin(address) == start }) {
+			named = append(named, entry.Signature())
+		}
+	}
+	if more := len(named) - maxFlowsNamed; more > 0 {
+		named = append(named[:maxFlowsNamed], fmt.Sprintf("%d more", more))
+	} else if named == nil {
+		return ""
+	}
+	return "Saved flows for this site, for browser_flow run: " + strings.Join(named, "; ")
 }

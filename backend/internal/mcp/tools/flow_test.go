@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -13,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pillion/backend/internal/chrome/fakebrowser"
+	"pillion/backend/internal/flows/flow"
 )
 
 const (
@@ -23,7 +26,7 @@ const (
 
 // saveJob writes a flow that opens the shop and goes on with these steps, and returns the tab that it will use.
 func (b *bench) saveJob(steps string) *fakebrowser.Tab {
-	path := b.runner.Flows().Path("job")
+	path := b.runner.flows.Path("job")
 	require.NoError(b.t, os.MkdirAll(filepath.Dir(path), 0o700))
 	require.NoError(b.t, os.WriteFile(path, []byte(`{"version":1,"steps":[{"op":"navigate","url":"`+shop+`"},`+steps+`]}`), 0o600))
 	b.openShop()
@@ -110,4 +113,47 @@ func TestSettingsBindAFlowAsTheyDoAnAgent(t *testing.T) {
 		assert.Contains(t, b.fails("flow", runJob), "NOT_ALLOWED")
 		b.ok("flow", `{"action":"list"}`)
 	})
+}
+
+func TestASavedFlowKeepsAFalseOrAZeroThatMeansSomething(t *testing.T) {
+	onBench(t, "", func(t *testing.T, b *bench) {
+		b.openShop()
+		b.ok("emulate", `{"mobile":true,"width":0,"reset":false}`)
+		b.ok("emulate", `{"mobile":false}`)
+		b.ok("emulate", `{"latitude":51.5,"longitude":0}`)
+		b.ok("flow", `{"action":"save","name":"job"}`)
+		saved, err := b.runner.flows.Load("job")
+		require.NoError(t, err)
+		var with []map[string]any
+		for _, s := range saved.Flow.Steps[1:] {
+			with = append(with, s.With)
+		}
+		assert.Equal(t, []map[string]any{{"mobile": true}, {"mobile": false}, {"latitude": 51.5, "longitude": 0.0}}, with)
+		assert.Contains(t, b.ok("flow", runJob), "to its end")
+	})
+}
+
+func TestResumesOfOneStopSendTheNextStepOnce(t *testing.T) {
+	onBench(t, "", func(t *testing.T, b *bench) {
+		tab := b.saveJob(`{"op":"click","target":{"role":"button","name":"Gone"}},` + payStep)
+		assert.Contains(t, b.fails("flow", runJob), "stopped at step 2")
+		var resumes sync.WaitGroup
+		for range 8 {
+			resumes.Go(func() { b.callIn(t.Context(), "flow", `{"action":"resume","from":3}`) })
+		}
+		resumes.Wait()
+		assert.Equal(t, 1, clicksOn(tab, "Pay"))
+		assert.Contains(t, b.ok("flow", resumeIt), "did not check step 2.")
+	})
+}
+
+func TestAFlowMayNameExactlyTheToolsWhoseCallsCanBeSaved(t *testing.T) {
+	for _, tool := range all() {
+		op := strings.TrimPrefix(tool.name, "browser_")
+		if op == "wait" {
+			op = flow.WaitFor
+		}
+		_, saves := tool.newArguments().(saveable)
+		assert.Equal(t, saves, flow.Step{Op: op}.IsTool(), op)
+	}
 }

@@ -7,6 +7,7 @@ import (
 
 	cdppage "github.com/chromedp/cdproto/page"
 
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/picture"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
@@ -60,7 +61,7 @@ func framePage(ctx context.Context, c *call, args screenshotArgs) (f framing, ba
 		width, f.shown.View.Y, f.shown.Height = f.shown.View.Width, f.scroller.Top, f.shown.View.Height+f.scroller.Range
 	}
 	if top >= f.shown.Height {
-		return f, back, invalid("The offset %g is past the page's height of %g. Use a smaller one.", top, f.shown.Height)
+		return f, back, fault.Invalid("The offset %g is past the page's height of %g. Use a smaller one.", top, f.shown.Height)
 	}
 	f.area = page.Rect{Y: top, Width: width, Height: min(f.shown.Height-top, max(picture.MaxSide, width))}
 	f.saved = page.Rect{Y: top, Width: width, Height: min(f.shown.Height-top, tallest)}

@@ -33,7 +33,7 @@ func saveHAR(c *call, path string) error {
 	if err = cmp.Or(context.Cause(c.Ctx), err); err != nil {
 		return err
 	}
-	saved, err := save(c, cmp.Or(path, defaultPath(c, ".har")), data)
+	saved, err := c.Save(cmp.Or(path, defaultPath(c, ".har")), data)
 	if err != nil {
 		return err
 	}

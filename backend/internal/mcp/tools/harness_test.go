@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"testing"
@@ -11,9 +10,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
 
+	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/agent/testrig"
 	"pillion/backend/internal/agent/timeline"
 	"pillion/backend/internal/chrome/fakebrowser"
+	"pillion/backend/internal/flows/replay"
 )
 
 const shop = "https://shop.test/"
@@ -23,6 +24,7 @@ type bench struct {
 	*testrig.Rig
 	t        *testing.T
 	runner   *Runner
+	writer   *timeline.Writer
 	timeline *timeline.Log
 	workDir  string
 }
@@ -32,7 +34,7 @@ func onBench(t *testing.T, settingsFile string, test func(*testing.T, *bench), b
 	synctest.Test(t, func(t *testing.T) {
 		b := &bench{Rig: testrig.New(t, settingsFile, browsers...), t: t, workDir: t.TempDir()}
 		b.open()
-		t.Cleanup(func() { b.runner.Close() })
+		t.Cleanup(b.quit)
 		test(t, b)
 	})
 }
@@ -41,18 +43,28 @@ func (b *bench) open() {
 	var err error
 	b.timeline, err = timeline.Open(b.Home)
 	require.NoError(b.t, err)
-	b.runner, err = New(Deps{Home: b.Home, Settings: b.Settings, Browsers: b.Browsers, Hub: b.Hub, URLs: b.URLs, Redactor: b.Redactor, Timeline: b.timeline, SignIns: b.SignIns})
+	deps := step.Deps{
+		Home: b.Home, Settings: b.Settings, Browsers: b.Browsers, Hub: b.Hub, URLs: b.URLs, Redactor: b.Redactor, SignIns: b.SignIns,
+	}
+	b.writer = timeline.NewWriter(b.timeline, deps)
+	gate, err := step.OpenGate(deps, b.writer.Add)
 	require.NoError(b.t, err)
+	b.runner = New(gate, replay.New(gate, ForFlows))
+}
+
+func (b *bench) quit() {
+	b.runner.gate.Close()
+	b.writer.Close()
 }
 
 func (b *bench) restart() {
-	b.runner.Close()
+	b.quit()
 	b.Restart()
 	b.open()
 }
 
 func (b *bench) callIn(ctx context.Context, tool, args string) (text string, failed bool) {
-	result := b.runner.Call(ctx, Caller{Agent: "tester", WorkDir: b.workDir}, "browser_"+tool, json.RawMessage(args))
+	result := b.runner.Call(ctx, step.Caller{Agent: "tester", WorkDir: b.workDir}, "browser_"+tool, []byte(args))
 	return result.Content[0].(*mcp.TextContent).Text, result.IsError
 }
 
@@ -72,9 +84,9 @@ func (b *bench) fails(tool, args string) string {
 
 func (b *bench) openShop() (snapshot string) { return b.ok("navigate", `{"url":"`+shop+`"}`) }
 
-// entries returns the timeline, less the person's take-overs and hand-backs, once the recorder has caught up.
+// entries returns the timeline, less the person's take-overs and hand-backs, once the writer has caught up.
 func (b *bench) entries() []timeline.Entry {
-	b.runner.recorder.life.working.Wait()
+	b.writer.Flush()
 	return slices.DeleteFunc(b.timeline.Entries(), func(e timeline.Entry) bool { return e.Verb == "take_over" || e.Verb == "hand_back" })
 }
 

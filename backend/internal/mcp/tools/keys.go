@@ -1,24 +1,24 @@
 package tools
 
 import (
-	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/flows/recording"
 )
 
 type keysArgs struct {
-	Text string `json:"text" doc:"Typed first, where the focus is; a line break is not Enter"`
-	Keys string `json:"keys" is:"mayBeEmpty" doc:"Then pressed, e.g. \"ctrl+a shift+arrowdown enter\""`
+	step.KeysArgs
 	Common
 }
+
+func (a keysArgs) drafts(c *call, _ error) []flow.Draft { return recording.Keys(c.Session, a.KeysArgs) }
 
 var keysTool = define("browser_keys", acts, "Type text and press keys in the focused element. Returns what changed.", pressKeys)
 
 func pressKeys(c *call, args keysArgs) error {
-	chords, err := action.ParseKeys(args.Keys)
+	keys, err := args.Parse()
 	if err != nil {
 		return err
 	}
-	if args.Text == "" && len(chords) == 0 {
-		return invalid("Give text to type, keys to press, or both.")
-	}
-	return runSteps(c, action.Step{Op: "keys", Value: &args.Text, Chords: chords})
+	return c.report(c.Act(keys))
 }

@@ -53,10 +53,10 @@ func cursorOf(c *call, since *int, last int) int {
 }
 
 func useHistory(c *call) error {
-	if err := c.use(control.Read); err != nil {
+	if err := c.Use(control.Read); err != nil {
 		return err
 	}
-	c.learnSecrets(c.Ctx, c.Page)
+	c.LearnSecrets(c.Ctx, c.Page)
 	// This reply includes them anyway.
 	c.NewProblems()
 	c.reply.say(c.header())

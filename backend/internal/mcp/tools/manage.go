@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/tab/browser"
@@ -24,7 +25,7 @@ var manageTool = define("browser_manage", acts,
 	manage)
 
 func manage(c *call, args manageArgs) error {
-	c.unlisted = true
+	c.Listing = step.ListIfFailed
 	switch args.Action {
 	case "end_turn":
 		c.reply.say(c.Control.EndTurn().String())

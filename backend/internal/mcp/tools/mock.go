@@ -42,9 +42,9 @@ type mockArgs struct {
 
 func (a mockArgs) onlyReads() bool { return a.Action == "list" }
 
-func (a mockArgs) plan(record *step.Record) {
-	if record.Subject = a.URL; a.Action == "list" || a.Action == "clear" {
-		record.Op, record.Subject = "mock_"+a.Action, ""
+func (a mockArgs) plan(plan *step.Plan) {
+	if plan.Subject = a.URL; a.Action == "list" || a.Action == "clear" {
+		plan.Op, plan.Subject = "mock_"+a.Action, ""
 	}
 }
 
@@ -55,7 +55,7 @@ func manageMocks(c *call, args mockArgs) (err error) {
 	args.Method = strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(args.Method)), "*")
 	switch args.Action {
 	case "list":
-		err = c.use(control.Read)
+		err = c.Use(control.Read)
 	case "clear":
 		err = clearMocks(c, args)
 	default:
@@ -85,21 +85,21 @@ func (a mockArgs) mock() (mock traffic.Mock, err error) {
 	answers := a.Status != 0 || a.Body != "" || a.ContentType != "" || len(a.Headers) > 0
 	switch {
 	case a.URL == "" || len(a.URL) > maxMockURL:
-		return mock, invalid(`A mock needs a url of up to %d characters, such as "/api/orders*".`, maxMockURL)
+		return mock, fault.Invalid(`A mock needs a url of up to %d characters, such as "/api/orders*".`, maxMockURL)
 	case strings.HasPrefix(a.URL, "ws:") || strings.HasPrefix(a.URL, "wss:"):
-		return mock, invalid("The browser lets no WebSocket be mocked. Mock an http or https request, or use browser_emulate network offline.")
+		return mock, fault.Invalid("The browser lets no WebSocket be mocked. Mock an http or https request, or use browser_emulate network offline.")
 	case a.Method != "" && !httpguts.ValidHeaderFieldName(a.Method):
-		return mock, invalid("method cannot be %s. Give one, such as POST, or leave it out for all.", show(a.Method))
+		return mock, fault.Invalid("method cannot be %s. Give one, such as POST, or leave it out for all.", quote.Value(a.Method))
 	case a.Status != 0 && (a.Status < 200 || a.Status > 599):
-		return mock, invalid("status must be from 200 to 599, not %d. For a network error use fail.", a.Status)
+		return mock, fault.Invalid("status must be from 200 to 599, not %d. For a network error use fail.", a.Status)
 	case a.DelayMs < 0 || a.DelayMs > maxMockDelay:
-		return mock, invalid("delayMs must be from 0 to %d, not %d.", maxMockDelay, a.DelayMs)
+		return mock, fault.Invalid("delayMs must be from 0 to %d, not %d.", maxMockDelay, a.DelayMs)
 	case len(a.Body) > maxMockBody:
-		return mock, invalid("body has %d bytes, and a mock takes up to %d. Give less.", len(a.Body), maxMockBody)
+		return mock, fault.Invalid("body has %d bytes, and a mock takes up to %d. Give less.", len(a.Body), maxMockBody)
 	case a.Fail && answers:
-		return mock, invalid("fail gives no answer, so it goes with no status, body or headers. Leave one out.")
+		return mock, fault.Invalid("fail gives no answer, so it goes with no status, body or headers. Leave one out.")
 	case !a.Fail && !answers && a.DelayMs == 0:
-		return mock, invalid("Say what the mock does: give status or body, delayMs, or fail.")
+		return mock, fault.Invalid("Say what the mock does: give status or body, delayMs, or fail.")
 	}
 	mock = traffic.Mock{URL: traffic.AsSent(a.URL), Method: a.Method, Body: a.Body, DelayMs: a.DelayMs, Fail: a.Fail}
 	if !answers {
@@ -108,14 +108,14 @@ func (a mockArgs) mock() (mock traffic.Mock, err error) {
 	mock.Status, mock.Headers = cmp.Or(a.Status, http.StatusOK), map[string]string{"Content-Type": typeOfBody(a.Body)}
 	for name, value := range a.Headers {
 		if _, isText := value.(string); !isText && value != nil {
-			value = show(value)
+			value = quote.Value(value)
 		}
 		mock.Headers[http.CanonicalHeaderKey(strings.TrimSpace(name))], _ = value.(string)
 	}
 	mock.Headers["Content-Type"] = cmp.Or(a.ContentType, mock.Headers["Content-Type"])
 	for name, value := range mock.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return mock, invalid("%s: %s is no valid header. Correct it and call again.", show(name), show(value))
+			return mock, fault.Invalid("%s: %s is no valid header. Correct it and call again.", quote.Value(name), quote.Value(value))
 		}
 	}
 	return mock, nil
@@ -137,7 +137,7 @@ func addMock(c *call, args mockArgs) error {
 		return fault.New(fault.NotAllowed, "A mock's answer can be script, and running script is turned off (the setting allowEval). Use fail or delayMs, or ask the person to turn it on.")
 	}
 	// An agent may want its mocks in place before the first page loads.
-	if err := chooseTab(c, navigateArgs{}); err != nil {
+	if err := c.ChooseTab(step.Navigation{}); err != nil {
 		return err
 	}
 	if err := c.Control.MayScript(c.Tab); err != nil {
@@ -156,7 +156,7 @@ func addMock(c *call, args mockArgs) error {
 }
 
 func clearMocks(c *call, args mockArgs) error {
-	if err := c.use(control.Leave); err != nil {
+	if err := c.Use(control.Leave); err != nil {
 		return err
 	}
 	meant := func(mock traffic.Mock) bool {
@@ -165,7 +165,7 @@ func clearMocks(c *call, args mockArgs) error {
 	if args.URL+args.Method == "" {
 		c.Page.EndOverrides(page.BlockMethod)
 	} else if !slices.ContainsFunc(c.Tab.Lasting.Mocks(), meant) {
-		return invalid("The tab has no mock for %s. List them, or leave url and method out to clear all.", show(strings.TrimSpace(args.Method+" "+args.URL)))
+		return fault.Invalid("The tab has no mock for %s. List them, or leave url and method out to clear all.", quote.Value(strings.TrimSpace(args.Method+" "+args.URL)))
 	}
 	return editMocks(c, func(mocks []traffic.Mock) []traffic.Mock { return slices.DeleteFunc(mocks, meant) })
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/chromedp/cdproto/network"
 
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/formats/stack"
@@ -132,7 +133,7 @@ func showRequest(c *call, places places, id string) error {
 	number, _ := strconv.Atoi(strings.Trim(id, "[]r "))
 	requests, _ := c.Page.Requests().After(max(number-1, 0))
 	if len(requests) == 0 || requests[0].Number != number {
-		return invalid("This tab has no request %q, or no longer keeps it. List them without id.", id)
+		return fault.Invalid("This tab has no request %q, or no longer keeps it. List them without id.", id)
 	}
 	request := requests[0]
 	c.reply.say(requestRow(c, request, maxEntryText))

@@ -70,12 +70,31 @@ func TestAClickThatQuittingCutsShortIsOnTheTimeline(t *testing.T) {
 		tab.On("click Pay", func() { tab.Request("Fetch", shop+"pay", 2*time.Second) })
 		go b.callIn(t.Context(), "act", actions(clickPay))
 		time.Sleep(time.Second)
-		b.runner.Close()
+		b.quit()
 		entries := b.timeline.Entries()
 		last := entries[len(entries)-1]
 		require.Equal(t, []any{"click", "Pay", true}, []any{last.Verb, last.Object, last.Done})
 		require.Regexp(t, "^BROWSER_UNAVAILABLE: Pillion is quitting", b.fails("act", actions(clickPay)))
 		require.Equal(t, 1, clicks(tab))
+	})
+}
+
+func TestACallThatIsRefusedWhileQuittingIsOnTheTimeline(t *testing.T) {
+	onBench(t, "{}", func(t *testing.T, b *bench) {
+		b.openShop()
+		b.runner.gate.Life.Cancel()
+		reply, entry := b.fails("act", actions(clickPay)), b.lastEntry()
+		require.Regexp(t, "^BROWSER_UNAVAILABLE: Pillion is quitting", reply)
+		require.Equal(t, []string{reply, "click", "Pay"}, []string{entry.Failure, entry.Verb, entry.Object})
+	})
+}
+
+func TestAFailedLoadGivesTheTimelineItsCause(t *testing.T) {
+	onBench(t, "{}", func(t *testing.T, b *bench) {
+		reply, entry := b.fails("navigate", `{"url":"https://down.test/"}`), b.lastEntry()
+		require.Equal(t, "NAVIGATION_FAILED", entry.Reason)
+		require.Regexp(t, "^ERR_", entry.Detail)
+		require.Contains(t, reply, entry.Detail)
 	})
 }
 
@@ -172,7 +191,7 @@ func TestADownloadThatEndsWhileATabClosesIsTold(t *testing.T) {
 func TestAPanicFailsOnlyItsCall(t *testing.T) {
 	onBench(t, "{}", func(t *testing.T, b *bench) {
 		b.runner.tools = append(b.runner.tools, define("browser_broken", acts, "", func(c *call, _ Common) error {
-			require.NoError(t, c.beginActing(true))
+			require.NoError(t, c.beginActing())
 			panic("a bug")
 		}))
 		b.openShop()

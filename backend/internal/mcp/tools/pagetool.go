@@ -27,9 +27,9 @@ type pageToolArgs struct {
 
 func (a pageToolArgs) onlyReads() bool { return a.Name == "" }
 
-func (a pageToolArgs) plan(record *step.Record) {
-	if record.Subject = a.Name; a.Name == "" {
-		record.Op = "page_tools"
+func (a pageToolArgs) plan(plan *step.Plan) {
+	if plan.Subject = a.Name; a.Name == "" {
+		plan.Op = "page_tools"
 	}
 }
 
@@ -60,7 +60,7 @@ func toolNames(tools []page.Tool, room int) string {
 }
 
 func listPageTools(c *call) error {
-	if err := c.use(control.Read); err != nil {
+	if err := c.Use(control.Read); err != nil {
 		return err
 	}
 	if err := c.Usable(); err != nil {
@@ -101,17 +101,17 @@ func usePageTool(c *call, args pageToolArgs) error {
 	if args.Name == "" {
 		return listPageTools(c)
 	}
-	if err := c.beginActing(true); err != nil {
+	if err := c.beginActing(); err != nil {
 		return err
 	}
 	tools := c.Page.Tools()
 	at := slices.IndexFunc(tools, func(tool page.Tool) bool { return tool.Name == args.Name })
 	if at < 0 {
-		return invalid("The page offers no tool %s. It has: %s.", show(args.Name), cmp.Or(toolNames(tools, 1000), "none"))
+		return fault.Invalid("The page offers no tool %s. It has: %s.", quote.Value(args.Name), cmp.Or(toolNames(tools, 1000), "none"))
 	}
 	tool, loads := tools[at], c.Page.Outcome().Count
 	if missing := tool.Missing(args.Input); missing != "" {
-		return invalid("input needs %s, so the tool was not called. It is: %s", show(missing), describeTool(c, tool, 1000))
+		return fault.Invalid("input needs %s, so the tool was not called. It is: %s", quote.Value(missing), describeTool(c, tool, 1000))
 	}
 	var result page.ToolResult
 	err := c.RunScript(func(guarded context.Context) (err error) {
@@ -121,10 +121,10 @@ func usePageTool(c *call, args pageToolArgs) error {
 		return err
 	})
 	c.Last().Subject = args.Name
-	secrets := c.learnSecrets(c.Ctx, c.Page)
+	secrets := c.LearnSecrets(c.Ctx, c.Page)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return explained(fault.OperationUncertain, fault.NoAdvice, "The page's tool did not answer in %s, and was told to stop. Take a snapshot before you call it again.", evalLimit)
+		return step.Explained(fault.OperationUncertain, fault.NoAdvice, "The page's tool did not answer in %s, and was told to stop. Take a snapshot before you call it again.", evalLimit)
 	case errors.Is(err, page.ErrDocumentGone):
 		c.reply.say("The page navigated before its tool answered.")
 	case err != nil:

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/formats/perf"
 	"pillion/backend/internal/tab/action"
@@ -37,12 +39,12 @@ var perfTool = define("browser_perf", acts, "Measure LCP, CLS, INP, long tasks a
 
 func measure(c *call, args perfArgs) error {
 	if args.Action == "stop" {
-		if err := c.use(control.Read); err != nil {
+		if err := c.Use(control.Read); err != nil {
 			return err
 		}
 		return finishMeasuring(c, args.Path, false)
 	}
-	if err := c.use(control.Act); err != nil {
+	if err := c.Use(control.Act); err != nil {
 		return err
 	}
 	if err := c.Read(c.Page.StartTrace); err != nil {
@@ -56,7 +58,7 @@ func measure(c *call, args perfArgs) error {
 		return nil
 	}
 	defer c.Page.DropTrace()
-	if err := c.Navigate("reload", ""); err != nil {
+	if err := c.StartNavigation("reload", ""); err != nil {
 		return err
 	}
 	c.Last().Op = "perf"
@@ -74,20 +76,16 @@ func awaitQuiet(c *call) bool {
 	deadline, _ := c.Ctx.Deadline()
 	ctx, done := c.briefly(min(quietTimeout, time.Until(deadline)-traceTime))
 	defer done()
-	for since := time.Now(); time.Since(since) < quietTime; {
-		select {
-		case <-time.After(quietTime / 20):
-		case <-ctx.Done():
-			return false
-		}
-		loading := func(r traffic.Request) bool {
-			return !r.Streams() && !r.Recurring && (r.Ended.IsZero() || r.Ended.After(since))
-		}
-		if requests, _ := c.Page.Requests().After(0); !c.Page.State().Loaded || slices.ContainsFunc(requests, func(r traffic.Request) bool { return c.isPresent(r.Visit) && loading(r) }) {
+	since := time.Now()
+	loading := func(r traffic.Request) bool {
+		return c.isPresent(r.Visit) && !r.Streams() && !r.Recurring && (r.Ended.IsZero() || r.Ended.After(since))
+	}
+	return retry.Until(retry.Every(ctx, quietTime/20), func(time.Duration) (bool, error) {
+		if requests, _ := c.Page.Requests().After(0); !c.Page.State().Loaded || slices.ContainsFunc(requests, loading) {
 			since = time.Now()
 		}
-	}
-	return true
+		return time.Since(since) >= quietTime, nil
+	}) == nil
 }
 
 func finishMeasuring(c *call, path string, ofLoad bool) error {
@@ -113,7 +111,7 @@ func finishMeasuring(c *call, path string, ofLoad bool) error {
 		// The others belong to the previous page.
 		report.Tasks = slices.DeleteFunc(report.Tasks, func(task perf.Task) bool { return task.Start < 0 })
 	}
-	c.learnSecrets(c.Ctx, c.Page)
+	c.LearnSecrets(c.Ctx, c.Page)
 	c.reply.limit = perfLimit
 	c.reply.say(c.header())
 	if path != "" {
@@ -131,10 +129,10 @@ func saveTrace(c *call, path string, trace []byte) error {
 		return safe
 	})
 	if err == nil {
-		path, err = save(c, path, masked)
+		path, err = c.Save(path, masked)
 	}
 	if err != nil {
-		return explained(fault.CodeOf(err), fault.NoAdvice, "The page was measured, but the trace was not saved. %s", fault.MessageOf(err))
+		return step.Explained(fault.CodeOf(err), fault.NoAdvice, "The page was measured, but the trace was not saved. %s", fault.MessageOf(err))
 	}
 	c.reply.say(fmt.Sprintf("Saved %s (%d bytes)", path, len(masked)), maskedNote(count))
 	return nil

@@ -15,26 +15,29 @@ import (
 )
 
 type probeArgs struct {
-	Step
+	step.ActionArgs
 	Common
 }
+
+func (a probeArgs) plan(plan *step.Plan) { planAction(a.ActionArgs, plan) }
 
 var probeTool = define("browser_probe", acts,
 	"Run one action, as in browser_act, and diagnose it: document before and after, delivery, console errors, settling, a blocking handler, and the target's state.",
 	probe)
 
 func probe(c *call, args probeArgs) error {
-	planned, err := prepare(c, args.Step)
+	planned, err := args.Parse()
 	if err != nil {
 		return err
 	}
-	if err := c.beginActing(!planned.AnswersDialog()); err != nil {
-		return err
+	steps := []action.Step{planned}
+	if look, err := c.Prepare(steps); err != nil {
+		return c.report(look, err)
 	}
 	probed, shown, cursor := c.Tab, c.Page, c.Tab.Lasting.LastConsole()
 	before := documentIdentity(shown)
 	blocked := watchForBlocking(c)
-	look, err := c.Run([]action.Step{planned}, stepBudget)
+	look, err := c.Run(steps...)
 	record := c.Last()
 
 	after := documentIdentity(shown)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"pillion/backend/internal/base/schema"
+
 	"github.com/stretchr/testify/require"
 )
 
@@ -17,8 +19,8 @@ var update = flag.Bool("update", false, "rewrite docs/tools.md")
 
 const referencePath = "../../../../docs/tools.md"
 
-func writeParameters(b *strings.Builder, s *schema, prefix string) {
-	for _, name := range s.order {
+func writeParameters(b *strings.Builder, s *schema.Schema, prefix string) {
+	for _, name := range s.Order {
 		p := s.Properties[name]
 		if prefix == "" && (name == "tab" || name == "agent") {
 			continue

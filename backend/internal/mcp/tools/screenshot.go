@@ -11,6 +11,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/picture"
 	"pillion/backend/internal/chrome/driver"
@@ -33,7 +34,7 @@ type screenshotArgs struct {
 var screenshotTool = define("browser_screenshot", reads, "See the viewport, the full page or one element as a picture.", takeScreenshot)
 
 func takeScreenshot(c *call, args screenshotArgs) error {
-	if err := c.Acquire(c.tabID, control.Read); err != nil {
+	if err := c.Acquire(control.Read); err != nil {
 		return err
 	}
 	if args == (screenshotArgs{Common: args.Common}) && glance(c) {
@@ -42,11 +43,8 @@ func takeScreenshot(c *call, args screenshotArgs) error {
 	if err := c.Enter(c.Tab); err != nil {
 		return err
 	}
-	var err error
 	if args.Path != "" {
-		if args.Ref, err = c.aim(args.Ref); err != nil {
-			return err
-		}
+		c.RecordTarget(args.Ref)
 	}
 	var notes []string
 	if err := c.Read(func(ctx context.Context) error {
@@ -96,7 +94,7 @@ type framing struct {
 func shoot(ctx context.Context, c *call, args screenshotArgs) (notes []string, err error) {
 	var f framing
 	switch {
-	case args.Ref != "" && snapshot.CleanRef(args.Ref) != action.PageRef:
+	case step.NamesElement(args.Ref):
 		args.FullPage = false
 		f.shown, f.area, f.what, err = frameElement(ctx, c, args.Ref)
 		f.saved = f.area
@@ -205,7 +203,7 @@ func saveShot(ctx context.Context, c *call, args screenshotArgs, f framing, mark
 	if err != nil {
 		return "", err
 	}
-	path, err := save(c, args.Path, data)
+	path, err := c.Save(args.Path, data)
 	return "Saved " + path + note, err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/base/settings"
@@ -44,12 +45,12 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 	}
 	args.Query = strings.TrimSpace(args.Query)
 	if args.Path != "" && (args.Mode == "diff" || args.Query != "") {
-		return invalid("path saves a whole tree or text, so it goes with neither query nor mode diff. Leave one out.")
+		return fault.Invalid("path saves a whole tree or text, so it goes with neither query nor mode diff. Leave one out.")
 	}
 	if args.Mode == "diff" && args.Query+args.Scope+args.Selector != "" {
-		return invalid("A diff covers what you last saw, so it takes no query, scope or selector. Leave them out, or use mode tree.")
+		return fault.Invalid("A diff covers what you last saw, so it takes no query, scope or selector. Leave them out, or use mode tree.")
 	}
-	if err := c.use(control.Read); err != nil {
+	if err := c.Use(control.Read); err != nil {
 		return err
 	}
 	if state := c.Page.State(); state.LoadError != "" && state.PendingURL == "" {
@@ -61,11 +62,8 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 	if args.Mode == "diff" {
 		return c.show(c.Changes)
 	}
-	var err error
 	if args.Path != "" {
-		if args.Scope, err = c.aim(args.Scope); err != nil {
-			return err
-		}
+		c.RecordTarget(args.Scope)
 	}
 	look, err := args.lookAtDocument(c)
 	switch {
@@ -132,7 +130,7 @@ func saveRead(c *call, args snapshotArgs, document step.Look) error {
 		return err
 	}
 	text = c.Redactor.Text(text)
-	path, err := save(c, args.Path, []byte(text))
+	path, err := c.Save(args.Path, []byte(text))
 	if err != nil {
 		return err
 	}

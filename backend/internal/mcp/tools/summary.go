@@ -48,7 +48,7 @@ var stops = map[step.Stop]string{
 func summaries(records []*step.Record) (rows []string) {
 	judge := ""
 	for _, r := range records {
-		if r.Kind == step.Action && wasDone(r) {
+		if r.Kind == step.Acting && r.Done() {
 			rows = append(rows, summary(r, r.Target.FoundBy != judge))
 			judge = cmp.Or(r.Target.FoundBy, judge)
 		}

@@ -10,6 +10,8 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/flows/recording"
 	"pillion/backend/internal/tab/browser"
 )
 
@@ -17,18 +19,29 @@ type tabsArgs struct {
 	Action  string `json:"action" enum:"list,new|open,select|switch,close,claim,release,handoff,deliverable" doc:"Default: list"`
 	URL     string `json:"url" doc:"For new"`
 	Browser string `json:"browser" doc:"For list and new: a browser id, or \"user\""`
-	InContext
+	step.InContext
 	Common
 }
 
 func (a tabsArgs) onlyReads() bool { return a.Action == "" || a.Action == "list" }
 
-func (a tabsArgs) plan(record *step.Record) {
+func (a tabsArgs) plan(plan *step.Plan) {
 	if a.Action == "new" && a.URL != "" {
-		navigateArgs{URL: a.URL}.plan(record)
+		plan.Op, plan.Subject = "navigate", a.URL
 	} else if !a.onlyReads() {
-		record.Op = "tab_" + a.Action
+		plan.Op = "tab_" + a.Action
 	}
+}
+
+func (a tabsArgs) opening() step.Navigation {
+	return step.Navigation{URL: a.URL, NewTab: true, Browser: a.Browser, InContext: a.InContext}
+}
+
+func (a tabsArgs) drafts(c *call, err error) []flow.Draft {
+	if a.Action == "close" && err == nil {
+		return []flow.Draft{recording.Draft(c.Session, flow.Step{Op: flow.Close}, c.Last())}
+	}
+	return recording.Navigation(c.Session, a.opening(), err)
 }
 
 var tabsTool = define("browser_tabs", acts,
@@ -37,28 +50,29 @@ var tabsTool = define("browser_tabs", acts,
 
 func manageTabs(c *call, args tabsArgs) error {
 	if args.StorageState != "" && args.Action != "new" || args.Context != "" && args.Action != "new" && !args.onlyReads() {
-		return invalid("context goes with the actions new and list, and storageState with new. Name a tab with tab.")
+		return fault.Invalid("context goes with the actions new and list, and storageState with new. Name a tab with tab.")
 	}
 	switch args.Action {
 	case "", "list":
-		c.unlisted = true
+		c.Listing = step.ListIfFailed
 		return listTabs(c, args.Browser, args.InContext)
 	case "new":
 		if args.URL != "" {
-			return navigate(c, navigateArgs{URL: args.URL, NewTab: true, Browser: args.Browser, InContext: args.InContext})
+			return navigate(c, navigateArgs{Navigation: args.opening()})
 		}
-		if err := chooseTab(c, navigateArgs{NewTab: true, Browser: args.Browser, InContext: args.InContext}); err != nil {
+		if err := c.ChooseTab(args.opening()); err != nil {
 			return err
 		}
+		c.sayNewContext()
 		c.reply.say(c.header(), "Opened; it is your current tab.")
 		return nil
 	}
-	if c.tabID == "" && (c.Control.Current() == nil || args.Action == "select") {
-		return invalid("The action %s needs tab, an id from the list.", args.Action)
+	if c.TabID == "" && (c.Control.Current() == nil || args.Action == "select") {
+		return fault.Invalid("The action %s needs tab, an id from the list.", args.Action)
 	}
-	tab, err := c.Control.Find(c.tabID, control.Act)
-	if fault.CodeOf(err) == fault.TabClosed && c.tabID != "" && (args.Action == "close" || args.Action == "release") {
-		c.reply.sayf("%s was already closed.", c.tabID)
+	tab, err := c.Control.Find(c.TabID, control.Act)
+	if fault.CodeOf(err) == fault.TabClosed && c.TabID != "" && (args.Action == "close" || args.Action == "release") {
+		c.reply.sayf("%s was already closed.", c.TabID)
 		return nil
 	}
 	if err != nil {
@@ -94,7 +108,7 @@ func changeTab(c *call, tab *browser.Tab, action string) (err error) {
 	return err
 }
 
-func listTabs(c *call, browserName string, in InContext) error {
+func listTabs(c *call, browserName string, in step.InContext) error {
 	only := ""
 	if browserName != "" {
 		var err error
@@ -111,7 +125,7 @@ func listTabs(c *call, browserName string, in InContext) error {
 	states, current := c.Hub.State(), c.Control.Current()
 	var rows []string
 	for _, tab := range c.Control.Tabs() {
-		if (only == "" || tab.Browser == only) && in.fits(tab) {
+		if (only == "" || tab.Browser == only) && in.Fits(tab) {
 			rows = append(rows, tabRow(c, tab, states, tab == current))
 		}
 	}

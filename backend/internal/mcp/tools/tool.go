@@ -3,11 +3,13 @@ package tools
 
 import (
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pillion/backend/internal/agent/step"
-	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/base/schema"
 )
 
 // Instructions is what a host tells its model about these tools.
@@ -38,15 +40,16 @@ type reading interface{ onlyReads() bool }
 
 // planning is implemented by the arguments that say what a call is for, so that the timeline can show
 // that for a refused call too.
-type planning interface{ plan(*step.Record) }
+type planning interface{ plan(*step.Plan) }
 
 type tool struct {
 	name        string
 	description string
 	readOnly    bool
-	schema      *schema
-	// bind decodes arguments that the schema has tidied, and returns them with their handler.
-	bind func(tidy []byte) (arguments, func(*call) error, error)
+	schema      *schema.Schema
+	// newArguments returns a pointer to the tool's struct of arguments, which handle takes once it is filled.
+	newArguments func() arguments
+	handle       func(*call, arguments) error
 }
 
 const (
@@ -56,13 +59,28 @@ const (
 
 func define[A arguments](name string, readOnly bool, description string, handle func(*call, A) error) tool {
 	return tool{
-		name: name, description: description, readOnly: readOnly, schema: schemaOf(reflect.TypeFor[A]()),
-		bind: func(tidy []byte) (arguments, func(*call) error, error) {
-			var args A
-			err := cdp.Decode(tidy, &args)
-			return args, func(c *call) error { return handle(c, args) }, err
-		},
+		name: name, description: description, readOnly: readOnly, schema: schema.Of(reflect.TypeFor[A]()),
+		newArguments: func() arguments { return any(new(A)).(arguments) },
+		handle:       func(c *call, args arguments) error { return handle(c, *any(args).(*A)) },
 	}
+}
+
+func toolNamed(tools []tool, name string) (_ tool, known bool) {
+	if at := slices.IndexFunc(tools, func(t tool) bool { return t.name == name }); at >= 0 {
+		return tools[at], true
+	}
+	return tool{}, false
+}
+
+func (t tool) plan(args arguments) step.Plan {
+	plan := step.Plan{Name: t.name, Op: strings.TrimPrefix(t.name, "browser_"), OnlyReads: t.readOnly}
+	if some, ok := args.(reading); ok && some.onlyReads() {
+		plan.OnlyReads = true
+	}
+	if planned, ok := args.(planning); ok {
+		planned.plan(&plan)
+	}
+	return plan
 }
 
 func all() []tool {
@@ -91,7 +109,7 @@ func (t tool) changesNothing() bool { return t.readOnly && t.schema.Properties["
 func definitionsOf(tools []tool) (definitions []*mcp.Tool) {
 	explained := map[[2]string]bool{}
 	for _, t := range tools {
-		definition := &mcp.Tool{Name: t.name, Description: t.description, InputSchema: t.schema.withoutRepeats("", explained)}
+		definition := &mcp.Tool{Name: t.name, Description: t.description, InputSchema: t.schema.WithoutRepeats("", explained)}
 		if t.changesNothing() {
 			definition.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true}
 		}

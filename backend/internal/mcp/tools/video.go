@@ -14,7 +14,7 @@ import (
 
 func startVideo(c *call, path string) error {
 	c.Last().Op = "video_start"
-	if err := c.use(control.Act); err != nil {
+	if err := c.Use(control.Act); err != nil {
 		return err
 	}
 	if err := c.Read(c.Page.StartVideo); err != nil {
@@ -32,9 +32,9 @@ func stopVideo(c *call, path string) error {
 	c.Last().Op = "video_stop"
 	extension := filepath.Ext(path)
 	if path != "" && !strings.EqualFold(extension, ".mp4") {
-		return invalid("A video is an MP4 file. Give a path that ends in .mp4.")
+		return fault.Invalid("A video is an MP4 file. Give a path that ends in .mp4.")
 	}
-	if err := c.use(control.Read); err != nil {
+	if err := c.Use(control.Read); err != nil {
 		return err
 	}
 	stem := strings.TrimSuffix(cmp.Or(path, defaultPath(c, "")), extension)
@@ -45,7 +45,7 @@ func stopVideo(c *call, path string) error {
 			if i > 0 {
 				name += fmt.Sprint("-", i+1)
 			}
-			saved, err := save(c, name+cmp.Or(extension, ".mp4"), part)
+			saved, err := c.Save(name+cmp.Or(extension, ".mp4"), part)
 			if err != nil {
 				for _, file := range files {
 					_ = os.Remove(file) // If this fails, the next try reports that the name is taken.

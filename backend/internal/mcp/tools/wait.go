@@ -14,6 +14,7 @@ import (
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
@@ -35,7 +36,7 @@ type waitArgs struct {
 	URLIncludes string `json:"urlIncludes"`
 	URLChanged  bool   `json:"urlChanged" doc:"From the URL in your last reply"`
 	Load        string `json:"load" enum:"load|true|complete,domcontentloaded,networkidle,|false"`
-	Described
+	step.Described
 	State     string `json:"state" enum:"visible,hidden,enabled" doc:"Of the target; default visible"`
 	TimeoutMs int    `json:"timeoutMs" doc:"Default 10000, at most 40000"`
 	Common
@@ -43,13 +44,13 @@ type waitArgs struct {
 
 var waitTool = define("browser_wait", reads, "Wait until every given condition holds, then return what changed.", wait)
 
-func (a waitArgs) plan(record *step.Record) {
+func (a waitArgs) plan(plan *step.Plan) {
 	if target := cmp.Or(a.Text, a.Name, a.Label, a.Placeholder); target != "" && a.State != "hidden" {
-		record.Op, record.Subject = "wait_for", target
+		plan.Op, plan.Subject = "wait_for", target
 	} else if gone := cmp.Or(a.Gone, target); gone != "" {
-		record.Op, record.Subject = "wait_gone", gone
+		plan.Op, plan.Subject = "wait_gone", gone
 	} else if address := cmp.Or(a.URL, a.URLIncludes); address != "" {
-		record.Op, record.Subject = "wait_url", address
+		plan.Op, plan.Subject = "wait_url", address
 	}
 }
 
@@ -68,15 +69,12 @@ func timeoutOf(timeoutMs int) time.Duration {
 
 func wait(c *call, args waitArgs) error {
 	if len(conditionsOf(c, args, "")) == 0 {
-		return invalid("Give a condition to wait for: text, gone, url, urlIncludes, urlChanged, load, or a target with state.")
+		return fault.Invalid("Give a condition to wait for: text, gone, url, urlIncludes, urlChanged, load, or a target with state.")
 	}
-	if err := c.use(control.Read); err != nil {
+	if err := c.Use(control.Read); err != nil {
 		return err
 	}
-	var err error
-	if args.Ref, err = c.aim(args.Ref); err != nil {
-		return err
-	}
+	c.RecordTarget(args.Ref)
 	conditions := conditionsOf(c, args, cmp.Or(c.ShownURL(), c.Page.State().URL))
 	timeout := min(timeoutOf(args.TimeoutMs), longestWait-time.Since(c.Began))
 	unmet, err := awaitAll(c, conditions, timeout)
@@ -97,26 +95,23 @@ func awaitAll(c *call, conditions []condition, timeout time.Duration) (unmet []s
 	ctx, cancel := context.WithTimeout(guarded, max(timeout, lookLimit))
 	defer cancel()
 	unmet = []string{"the page did not answer, or is still loading"}
-	for deadline := time.Now().Add(timeout); ; {
+	err = retry.Until(action.Changes(ctx, c.Page), func(waited time.Duration) (bool, error) {
 		var now []string
-		if err = c.Ready(ctx); err == nil {
+		err := c.Ready(ctx)
+		if err == nil {
 			now, err = unmetOf(ctx, conditions)
 		}
-		if err == nil {
-			if unmet = now; len(unmet) == 0 || time.Now().After(deadline) {
-				return unmet, nil
-			}
+		if snapshot.Changing(err) {
+			return false, nil
+		} else if err == nil {
+			unmet = now
 		}
-		if err == nil || snapshot.Changing(err) {
-			err = action.NextChange(ctx, c.Page)
-		}
-		if errors.Is(err, context.DeadlineExceeded) {
-			return unmet, nil
-		}
-		if err != nil {
-			return nil, err
-		}
+		return len(unmet) == 0 || waited > timeout, err
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return unmet, nil
 	}
+	return unmet, err
 }
 
 func unmetOf(ctx context.Context, conditions []condition) (unmet []string, err error) {
@@ -142,9 +137,9 @@ func conditionsOf(c *call, args waitArgs, lastURL string) (all []condition) {
 		add(given, name, func(context.Context) (bool, error) { return met(c.Page.State()), nil })
 	}
 	text, gone := quote.Squeeze(args.Text), quote.Squeeze(args.Gone)
-	target := args.target("")
+	target := args.Target("")
 	if !target.Given() && args.State != "" && args.State != "visible" {
-		target, text = args.target(text), ""
+		target, text = args.Target(text), ""
 	}
 	add(text != "", "text "+quote.Text(text), func(ctx context.Context) (bool, error) { return c.View.Shows(ctx, text) })
 	add(gone != "", "gone "+quote.Text(gone), func(ctx context.Context) (bool, error) {

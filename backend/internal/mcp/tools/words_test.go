@@ -4,6 +4,7 @@ import (
 	"os"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,13 +30,13 @@ func choicesOf[T any](field, prefix string) (choices []string) {
 
 // The viewer's phrases do not compile without a translation, so this covers the timeline and its export in Chinese too.
 func TestTheTimelineHasWordsForEveryStepAndFailure(t *testing.T) {
-	verbs := append(choicesOf[Step]("Op", ""), choicesOf[navigateArgs]("Action", "")...)
+	verbs := slices.Concat(actTool.schema.Properties["actions"].Items.Properties["op"].Enum, choicesOf[navigateArgs]("Action", ""))
 	verbs = append(verbs, choicesOf[tabsArgs]("Action", "tab_")[1:]...) // A list has the tool's own verb.
 	for _, tool := range Definitions() {
 		verbs = append(verbs, strings.TrimPrefix(tool.Name, "browser_"))
 	}
 	var codes []string
-	for _, found := range regexp.MustCompile(`(?:Code = |return )"([A-Z_]+)"`).FindAllStringSubmatch(contentOf(t, "../../base/fault/fault.go")+contentOf(t, "exchanges.go"), -1) {
+	for _, found := range regexp.MustCompile(`(?:Code = |return )"([A-Z_]+)"`).FindAllStringSubmatch(contentOf(t, "../../base/fault/fault.go")+contentOf(t, "../../agent/timeline/reason.go"), -1) {
 		codes = append(codes, found[1])
 	}
 	require.Contains(t, codes, "STALE_REF")

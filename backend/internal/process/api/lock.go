@@ -8,6 +8,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/process/server"
 )
@@ -24,17 +25,14 @@ const otherProcessTimeout = 30 * time.Second
 // Retry calls attempt until it is done. Processes share no event to wait on, so it
 // polls: closely at first, since a start takes some tens of milliseconds.
 func Retry(ctx context.Context, home settings.Home, attempt func() (done bool, err error)) error {
-	for began := time.Now(); time.Since(began) < otherProcessTimeout; {
-		if done, err := attempt(); done || err != nil {
-			return err
+	var pause time.Duration
+	return retry.Until(func() error { return retry.Sleep(ctx, pause) }, func(waited time.Duration) (bool, error) {
+		if pause = 2*time.Millisecond + waited/50; waited < otherProcessTimeout {
+			return attempt()
 		}
-		select {
-		case <-time.After(2*time.Millisecond + time.Since(began)/50):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return fmt.Errorf("another Pillion has %s but does not answer. End that process, or see %s", home, home.Path(LogFile))
+		return true, fmt.Errorf("another Pillion has %s but does not answer. End that process, or see %s",
+			home, home.Path(LogFile))
+	})
 }
 
 // lockUnlessServed takes a lock file, unless a Pillion answers first.

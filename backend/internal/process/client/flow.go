@@ -17,7 +17,7 @@ import (
 )
 
 // Flows are the home's saved flows. Only running one needs Pillion.
-func (c Client) Flows() *flow.Store { return flow.NewStore(c.Home, tools.CheckStep) }
+func (c Client) Flows() *flow.Store { return flow.NewStore(c.Home, tools.ForFlows.Check) }
 
 // ImportFlow saves a flow's file, or a recording of Chrome DevTools, under a name that no flow has.
 func (c Client) ImportFlow(path, name string) (flow.Entry, error) {
@@ -25,7 +25,7 @@ func (c Client) ImportFlow(path, name string) (flow.Entry, error) {
 	if err != nil {
 		return flow.Entry{}, err
 	}
-	f, err := flow.Import(saved, tools.CheckStep)
+	f, err := flow.Import(saved, tools.ForFlows.Check)
 	if err != nil {
 		return flow.Entry{}, fmt.Errorf("%s, %s", path, fault.MessageOf(err))
 	}
@@ -73,7 +73,7 @@ func (c Client) OpenBatch(entry flow.Entry, path string, fixed flow.Values) (*Ba
 		return nil, err
 	}
 	b := &Batch{client: c, name: entry.Name}
-	if b.Rows, err = entry.Flow.Rows(data, fixed, tools.CheckStep); err != nil {
+	if b.Rows, err = entry.Flow.Rows(data, fixed, tools.ForFlows.Check); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	b.Ledger, err = flow.OpenLedger(fmt.Sprintf("%s.%s.results.csv", strings.TrimSuffix(path, filepath.Ext(path)), entry.Name), entry.Flow)

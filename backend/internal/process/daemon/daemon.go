@@ -53,9 +53,8 @@ func Open(ctx context.Context, home settings.Home, options Options) (*Daemon, er
 	d := &Daemon{home: home, options: options, redactor: &redact.Redactor{}, done: make(chan struct{})}
 	d.raise = make(chan struct{}, 1)
 	d.quit = sync.OnceFunc(func() {
-		d.control.PrepareToQuit()
 		// A window takes a while to close, and Pillion must not appear to be running meanwhile.
-		d.server.TurnAway()
+		d.stopWork()
 		close(d.done)
 	})
 	if err := d.open(ctx); err != nil {
@@ -128,10 +127,17 @@ func (d *Daemon) Quit() { d.quit() }
 // Done is closed by Quit.
 func (d *Daemon) Done() <-chan struct{} { return d.done }
 
+// stopWork stores who has which tab before the calls' end changes that, and cancels them once no new one gets in.
+func (d *Daemon) stopWork() {
+	d.control.PrepareToQuit()
+	d.server.TurnAway()
+	d.gate.Life.Cancel()
+}
+
 // Close stops serving, closes the browser and releases the home.
 func (d *Daemon) Close() {
-	if d.control != nil {
-		d.control.PrepareToQuit()
+	if d.gate != nil {
+		d.stopWork()
 	}
 	if d.server != nil {
 		d.server.Close()

@@ -8,11 +8,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/agent/timeline"
 	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/chrome/bridge"
 	"pillion/backend/internal/chrome/chromium"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/flows/replay"
 	"pillion/backend/internal/mcp/tools"
 	"pillion/backend/internal/process/api"
 	"pillion/backend/internal/process/server"
@@ -32,6 +35,8 @@ type engine struct {
 	bridge   *bridge.Hub
 	live     *live.Server
 	own      *upkeep.Browser
+	gate     *step.Gate
+	flows    *replay.Engine
 	tools    *tools.Runner
 	sharing  *server.Sharing
 	presence *server.Presence
@@ -66,13 +71,18 @@ func (d *Daemon) openEngine() (err error) {
 	d.onClose(showControl(d.browsers, d.control))
 	d.presence = d.server.HandlePresence(d.control.Connect)
 
-	if d.tools, err = tools.New(tools.Deps{
-		Home: d.home, Settings: d.settings, Browsers: d.browsers, Hub: d.control, URLs: d.urls, Redactor: d.redactor, Timeline: d.timeline,
-		SignIns: d.signIns,
-	}); err != nil {
+	deps := step.Deps{
+		Home: d.home, Settings: d.settings, Browsers: d.browsers, Hub: d.control,
+		URLs: d.urls, Redactor: d.redactor, SignIns: d.signIns,
+	}
+	writer := timeline.NewWriter(d.timeline, deps)
+	d.onClose(writer.Close)
+	if d.gate, err = step.OpenGate(deps, writer.Add); err != nil {
 		return err
 	}
-	d.onClose(d.tools.Close)
+	d.onClose(d.gate.Close)
+	d.flows = replay.New(d.gate, tools.ForFlows)
+	d.tools = tools.New(d.gate, d.flows)
 
 	d.openLive()
 	d.onClose(d.sharing.Start(d.ViewerFiles(), d.live.Serve))
@@ -98,7 +108,7 @@ func (d *Daemon) urls() policy.URLs {
 }
 
 func (d *Daemon) call(ctx context.Context, call server.Call) *mcp.CallToolResult {
-	return d.tools.Call(ctx, tools.Caller{Agent: call.Agent, WorkDir: call.WorkDir, TurnID: call.TurnID}, call.Tool, call.Args)
+	return d.tools.Call(ctx, step.Caller{Agent: call.Agent, WorkDir: call.WorkDir, TurnID: call.TurnID}, call.Tool, call.Args)
 }
 
 func (d *Daemon) openLive() {
@@ -110,9 +120,9 @@ func (d *Daemon) openLive() {
 		Version: api.Version, Home: d.home, Settings: d.settings, Grants: d.grants, Browsers: d.browsers, Control: d.control,
 		Timeline: d.timeline, Chromium: d.chromium, Bridge: d.bridge, Redactor: d.redactor, URLs: d.urls, Sharing: d.sharing, Own: d.own,
 		SignIns: d.signIns, Presence: d.presence, Commands: d.options.Commands,
-		Flows: d.tools.Flows(),
+		Flows: d.flows.Store,
 		RunFlow: func(ctx context.Context, agent, name string, values flow.Values, progress func(int)) (flow.Outcome, error) {
-			return d.tools.RunFlow(ctx, tools.Caller{Agent: agent}, name, values, true, progress)
+			return d.flows.RunToEnd(ctx, step.Caller{Agent: agent}, name, values, true, progress)
 		},
 	})
 	d.onClose(d.live.Close)

@@ -69,10 +69,6 @@ func (s *Server) HandleTools(catalog Catalog, run func(context.Context, Call) *m
 	})
 
 	server := catalog.Server(func(ctx context.Context, call Call, request *mcp.CallToolRequest) *mcp.CallToolResult {
-		// A session's calls outlive their HTTP requests, but not the server.
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(s.life, cancel)()
 		call.Agent = cmp.Or(strings.TrimSpace(request.Extra.Header.Get("Pillion-Agent")), "http")
 		return run(ctx, call)
 	})

@@ -21,13 +21,13 @@ type Actor struct {
 	Budget int
 	// MayPaste is false when the browser shares the person's clipboard, unless the settings let agents use that.
 	MayPaste bool
-	// Replaying is set for a flow's step, which is neither shown nor saved.
-	Replaying bool
+	// Unread is set when nobody reads the outcome, so that nothing is kept for a diff and no target is recorded.
+	Unread bool
 	// Aimed is called with each step's target before anything is sent, and Clicked with each press.
-	Aimed   func(op string, target snapshot.Element)
+	Aimed   func(op Op, target snapshot.Element)
 	Clicked func(page.Point)
 	// Reveal returns a saved secret for a field at origin, if the secret is allowed there.
-	Reveal func(ctx context.Context, wanted signin.Reference, origin string) (signin.Secret, error)
+	Reveal func(ctx context.Context, saved signin.Reference, origin string) (signin.Secret, error)
 
 	page    *page.Page
 	touched []snapshot.Element
@@ -39,35 +39,21 @@ type Actor struct {
 	toHold, held int64
 }
 
-type operation func(*Actor, context.Context, Step) error
-
-var operations = map[string]operation{
-	"click": (*Actor).click, "double_click": (*Actor).click, "right_click": (*Actor).click,
-	"hover": (*Actor).hover, "focus": (*Actor).focus,
-	"set_value": (*Actor).setValue, "type": (*Actor).typeInto, "clear": (*Actor).clear,
-	"toggle": (*Actor).toggle, "select": (*Actor).selectOption, "expand": (*Actor).expand, "collapse": (*Actor).expand,
-	"scroll": (*Actor).scroll, "drag": (*Actor).drag, "upload": (*Actor).upload,
-	"keys": (*Actor).keys, "press": (*Actor).keys, "wait": (*Actor).wait, "select_text": (*Actor).selectText,
-}
-
 // Touched returns the targets of the steps so far.
 func (a *Actor) Touched() []snapshot.Element { return a.touched }
 
 // Do runs one step. A step that opens a dialog or navigates has succeeded. The Result is valid even with an error.
 func (a *Actor) Do(ctx context.Context, step Step) (Result, error) {
-	if step.AnswersDialog() {
-		return a.run(ctx, step, false, (*Actor).answer)
-	}
 	if step.Secret.Given() {
-		return a.run(ctx, step, true, (*Actor).fillSecret)
+		return a.run(ctx, step, (*Actor).fillSecret)
 	}
-	return a.run(ctx, step, true, operations[step.Op])
+	return a.run(ctx, step, step.Op.row().run)
 }
 
-func (a *Actor) run(parent context.Context, step Step, guarded bool, op operation) (Result, error) {
+func (a *Actor) run(parent context.Context, step Step, op operation) (Result, error) {
 	a.page, a.result, a.effects, a.toHold = a.View.Page(), &Result{}, nil, step.Modifiers
 	ctx := parent
-	if guarded {
+	if !step.AnswersDialog() {
 		var cancel context.CancelFunc
 		ctx, cancel = a.page.Guard(parent)
 		defer cancel()
@@ -120,7 +106,7 @@ func (a *Actor) begin(ctx context.Context, d *page.Document) error {
 // baseline records the page state that the reply is compared with. It does so once per call, since a later baseline
 // would hide earlier steps' effects.
 func (a *Actor) baseline(ctx context.Context) error {
-	if a.based || a.Replaying {
+	if a.based || a.Unread {
 		return nil
 	}
 	var target *snapshot.Element
@@ -155,7 +141,7 @@ func (a *Actor) answer(ctx context.Context, step Step) error {
 	}
 	a.effects = listen(a.page)
 	a.found(AnsweredDialog, dialog.Type)
-	if err := a.deliver(ctx, func() error { return a.page.AnswerDialog(ctx, dialog.ID, step.Op == "accept", text) }); err != nil {
+	if err := a.deliver(ctx, func() error { return a.page.AnswerDialog(ctx, dialog.ID, step.Op == Accept, text) }); err != nil {
 		if fault.CodeOf(err) == fault.TargetNotFound {
 			a.result.Input = NotSent // The person answered first.
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
@@ -27,46 +28,36 @@ type spot struct {
 	unguarded bool
 }
 
-// sighting is a script's Sighting, with the document that its cover is in.
-type sighting struct {
-	script.Sighting
+// hitTest is a script's HitTest, with the document that its cover is in.
+type hitTest struct {
+	script.HitTest
 	document *page.Document
 }
 
 // aim scrolls an element into view and returns a spot where nothing covers it, in its own frame or any ancestor frame.
-func (a *Actor) aim(ctx context.Context, element snapshot.Element, mustBeEnabled bool) (spot, error) {
-	d := element.Document
-	for began, alignment := time.Now(), -1; ; {
+func (a *Actor) aim(ctx context.Context, element snapshot.Element, mustBeEnabled bool) (found spot, err error) {
+	d, alignment, above := element.Document, -1, false
+	err = retry.Until(func() error { return a.letPass(ctx, above) }, func(waited time.Duration) (bool, error) {
 		own, err := d.Engine().Aim(ctx, element.Node, mustBeEnabled, alignment)
-		if err != nil {
-			return spot{}, err
-		}
-		seen := sighting{own, d}
-		found := spot{local: seen.Point, global: seen.Point}
-		above := seen.Problem == "" && d.Frame.Parent != nil
-		if above {
-			if found.global, seen, err = throughFrames(ctx, d, seen.Point); err != nil {
-				return spot{}, err
-			}
-		}
-		switch seen.Problem {
-		case "":
-			return found, nil
-		case "gone":
-			return spot{}, page.ErrNodeGone
-		case "disabled":
-			return spot{}, disabled(element)
-		}
-		if above {
+		seen := hitTest{own, d}
+		found = spot{local: seen.Point, global: seen.Point}
+		if above = seen.Problem == "" && d.Frame.Parent != nil; above && err == nil {
+			found.global, seen, err = throughFrames(ctx, d, seen.Point)
 			alignment++
 		}
-		if time.Since(began) > coverTimeout && (!above || alignment > scrollWays) {
-			return spot{}, a.unreachable(ctx, element, seen)
+		switch {
+		case err != nil || seen.Problem == "":
+			return true, err
+		case seen.Problem == "gone":
+			return true, page.ErrNodeGone
+		case seen.Problem == "disabled":
+			return true, disabled(element)
+		case waited > coverTimeout && (!above || alignment > scrollWays):
+			return true, a.unreachable(ctx, element, seen)
 		}
-		if err := a.letPass(ctx, above); err != nil {
-			return spot{}, err
-		}
-	}
+		return false, nil
+	})
+	return found, err
 }
 
 // checkInReach is aim for an op that uses the keyboard: the field must be in view, enabled and uncovered.
@@ -97,33 +88,33 @@ func (a *Actor) letPass(ctx context.Context, scrolling bool) error {
 }
 
 // throughFrames maps a point of a frame to the viewport, and checks it in each document on the way.
-func throughFrames(ctx context.Context, d *page.Document, local page.Point) (page.Point, sighting, error) {
+func throughFrames(ctx context.Context, d *page.Document, local page.Point) (page.Point, hitTest, error) {
 	place, err := d.Frame.ToViewport(ctx)
 	if errors.Is(err, page.ErrNodeGone) {
-		return page.Point{}, sighting{Sighting: script.Sighting{Problem: "hidden"}}, nil
+		return page.Point{}, hitTest{HitTest: script.HitTest{Problem: "hidden"}}, nil
 	}
 	global := place.Apply(local)
 	for frame := d.Frame; frame.Parent != nil && err == nil; frame = frame.Parent {
 		var owner page.Node
-		var seen sighting
+		var seen hitTest
 		if seen.document, owner, err = frame.Owner(ctx); err != nil {
 			break
 		}
 		if place, err = frame.Parent.ToViewport(ctx); err != nil {
 			break
 		}
-		if seen.Sighting, err = seen.document.Engine().FrameCover(ctx, owner, place.Undo(global)); seen.Problem != "" {
+		if seen.HitTest, err = seen.document.Engine().FrameCover(ctx, owner, place.Undo(global)); seen.Problem != "" {
 			return global, seen, err
 		}
 	}
-	return global, sighting{}, err
+	return global, hitTest{}, err
 }
 
 func disabled(element snapshot.Element) error {
 	return fault.Advised(fault.TargetDisabled, fault.AwaitEnabled, "%s is disabled, so nothing was done.", element)
 }
 
-func (a *Actor) unreachable(ctx context.Context, element snapshot.Element, seen sighting) error {
+func (a *Actor) unreachable(ctx context.Context, element snapshot.Element, seen hitTest) error {
 	switch {
 	case seen.Problem == "hidden":
 		return fault.New(fault.TargetNotFound, "%s is hidden, so nothing was done. Reveal it first, or take a snapshot.", element)

@@ -45,7 +45,7 @@ func (a *Actor) drag(ctx context.Context, step Step) error {
 	if err != nil {
 		return err
 	}
-	a.result.Dropped = a.sightEnd(ctx, end)
+	a.result.Dropped = a.recordEnd(ctx, end)
 	guard := a.guardPress(source.Document)
 	defer guard.stop()
 	from := spot{unguarded: true}
@@ -112,7 +112,7 @@ func (a *Actor) dragEnd(ctx context.Context, step Step) (end dragEnd, err error)
 	shown, err := a.page.Layout(ctx)
 	for _, point := range points {
 		if err == nil && (point.X < 0 || point.Y < 0 || point.X >= shown.View.Width || point.Y >= shown.View.Height) {
-			err = invalid("x=%g y=%g is outside the viewport of %g×%g, so nothing was dragged. Give CSS pixels from its top left.", point.X, point.Y, shown.View.Width, shown.View.Height)
+			err = fault.Invalid("x=%g y=%g is outside the viewport of %g×%g, so nothing was dragged. Give CSS pixels from its top left.", point.X, point.Y, shown.View.Width, shown.View.Height)
 		}
 	}
 	return end, err

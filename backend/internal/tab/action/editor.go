@@ -9,6 +9,7 @@ import (
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/script"
 )
 
@@ -187,9 +188,9 @@ func (e entry) intoRichText(ctx context.Context) error {
 func (e entry) intoTerminal(ctx context.Context) error {
 	switch {
 	case e.replaces():
-		return invalid("%s is a terminal, which has no value to replace. Use type, and press enter to run a line.", e.element)
+		return fault.Invalid("%s is a terminal, which has no value to replace. Use type, and press enter to run a line.", e.element)
 	case strings.ContainsAny(e.text, "\r\n"):
-		return invalid("%s is a terminal, where a line break would run the line, so nothing was typed. Type one line, then press enter.", e.element)
+		return fault.Invalid("%s is a terminal, where a line break would run the line, so nothing was typed. Type one line, then press enter.", e.element)
 	}
 	if err := e.awaitPrompt(ctx); err != nil {
 		return err
@@ -207,17 +208,15 @@ func (e entry) intoTerminal(ctx context.Context) error {
 // awaitPrompt gives a blank terminal time to show something, since one that is still connecting drops its keys.
 func (e entry) awaitPrompt(ctx context.Context) error {
 	const timeout = 5 * time.Second
-	for began, shown := time.Now(), e.old.Value; strings.TrimSpace(shown) == "" && time.Since(began) < timeout; {
+	if strings.TrimSpace(e.old.Value) != "" {
+		return nil
+	}
+	return retry.Until(retry.Every(ctx, lookAgain), func(waited time.Duration) (bool, error) {
 		screen, err := e.selectByDragging(ctx)
 		e.result.Input = NotSent // Selecting sends nothing to the terminal's program.
-		if shown = screen.Text; err == nil && strings.TrimSpace(shown) == "" {
-			err = pause(ctx, nil, lookAgain)
-		}
 		if fault.CodeOf(err) == fault.TargetNotFound {
-			return nil // The program listens to the mouse, so it is running.
-		} else if err != nil {
-			return err
+			return true, nil // The program listens to the mouse, so it is running.
 		}
-	}
-	return nil
+		return strings.TrimSpace(screen.Text) != "" || waited > timeout, err
+	})
 }

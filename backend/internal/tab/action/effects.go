@@ -30,7 +30,7 @@ type effects struct {
 	outcome   page.Outcome
 	before    *page.Document
 	stops     []func()
-	stirred   fanout.Signal
+	changed   fanout.Signal
 	// lingering is set when no input was sent, so that only known starts are followed.
 	lingering bool
 
@@ -119,17 +119,17 @@ func (e *effects) note(event page.Event) {
 	case page.WindowRequested:
 		e.result.Opens, e.result.OpensBlank = true, event.Payload == "about:blank" || event.Payload == ""
 	case page.StateChanged:
-		e.stirred.Raise()
+		e.changed.Raise()
 		return
 	default:
 		return
 	}
 	e.activity++
-	e.stirred.Raise()
+	e.changed.Raise()
 }
 
 func (e *effects) noteTimer(timer page.Timer, now time.Time) bool {
-	const own = -1000 // A callback that the input itself scheduled may repeat for as long as stirLimit.
+	const own = -1000 // A callback that the input itself scheduled may repeat for as long as changeLimit.
 	switch {
 	case timer.Unseen && !e.lingering:
 		timer.Delay = longestTimer
@@ -137,7 +137,7 @@ func (e *effects) noteTimer(timer page.Timer, now time.Time) bool {
 		e.rounds[timer.Origin] = own
 	case timer.Recurring && e.rounds[timer.Origin] >= 0, e.lingering && len(e.requests) == 0:
 		return false
-	case !e.progress.IsZero() && (e.loops(timer.Origin) || now.Sub(e.progress) > stirLimit):
+	case !e.progress.IsZero() && (e.loops(timer.Origin) || now.Sub(e.progress) > changeLimit):
 		return false
 	}
 	if timer.Delay > longestTimer {

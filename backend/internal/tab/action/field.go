@@ -38,6 +38,7 @@ func (f field) shown(value string) string {
 func (a *Actor) enabledField(ctx context.Context, step Step) (element snapshot.Element, f field, err error) {
 	if element, err = a.resolve(ctx, step); err == nil {
 		f, err = fieldAt(ctx, element.Document, element.Node)
+		a.result.OnSecret = f.Secret()
 	}
 	if err == nil && f.Disabled {
 		err = disabled(element)
@@ -57,7 +58,7 @@ func rejected(element snapshot.Element, format string, args ...any) error {
 	return fault.New(fault.ValueRejected, "%s did not take the value: %s", element, fmt.Sprintf(format, args...))
 }
 
-func notAField(element snapshot.Element, op string) error {
+func notAField(element snapshot.Element, op Op) error {
 	return fault.Advised(fault.InvalidRequest, fault.ClickAndType, "%s takes no text, so %s does not apply.", element, op)
 }
 
@@ -80,5 +81,6 @@ func (a *Actor) readBack(ctx context.Context, element snapshot.Element, f field)
 		a.found(Replaced, "")
 		return now, false, nil
 	}
+	a.result.OnSecret = a.result.OnSecret || now.Secret()
 	return now, err == nil, err
 }

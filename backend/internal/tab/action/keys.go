@@ -135,7 +135,7 @@ func ParseModifiers(names []string) (bits int64, err error) {
 	for name := range strings.FieldsFuncSeq(strings.Join(names, " "), func(r rune) bool { return strings.ContainsRune(" +,", r) }) {
 		bit, _ := modifier(name)
 		if bits |= bit; bit == 0 {
-			return 0, invalid("%q is no modifier. Use shift, ctrl, alt or meta.", quote.Cut(name, 40))
+			return 0, fault.Invalid("%q is no modifier. Use shift, ctrl, alt or meta.", quote.Cut(name, 40))
 		}
 	}
 	return bits, nil
@@ -145,14 +145,13 @@ func ParseModifiers(names []string) (bits int64, err error) {
 func ParseKeys(keys string) ([]Chord, error) {
 	words := wordsOf(keys)
 	if len(words) > MaxKeys {
-		return nil, fault.New(fault.InvalidRequest, "keys holds %d presses, and a call takes %d. Split it, or use text.", len(words), MaxKeys)
+		return nil, fault.Invalid("keys holds %d presses, and a call takes %d. Split it, or use text.", len(words), MaxKeys)
 	}
 	chords := make([]Chord, len(words))
 	for i, word := range words {
 		var ok bool
 		if chords[i], ok = parseChord(word); !ok {
-			return nil, fault.New(fault.InvalidRequest,
-				"%q is no key, so none was pressed. Write keys such as enter, tab, escape, arrowdown, f5 or ctrl+a, apart by spaces; put words in text.", word)
+			return nil, fault.Invalid("%q is no key, so none was pressed. Write keys such as enter, tab, escape, arrowdown, f5 or ctrl+a, apart by spaces; put words in text.", word)
 		}
 	}
 	return chords, nil

@@ -9,6 +9,7 @@ import (
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
@@ -72,7 +73,7 @@ func (l *drawnList) chooseAll(ctx context.Context, wanted []string) error {
 		if err == nil && option.Node != 0 {
 			clicked = append(clicked, option.Line.Name)
 			l.found(ClickedOption, quoted(clicked))
-			err = l.activate(ctx, option, "click")
+			err = l.activate(ctx, option, Click)
 		}
 		if i < len(clicks)-1 {
 			err = l.partway(err)
@@ -97,40 +98,53 @@ func (l *drawnList) takesSeveral(ctx context.Context) (bool, error) {
 
 // reveal opens and filters the list until it shows one option with the label. The result has no Node if that
 // option is already selected.
-func (l *drawnList) reveal(ctx context.Context, label string) (snapshot.Element, error) {
+func (l *drawnList) reveal(ctx context.Context, label string) (option snapshot.Element, err error) {
 	found, err := l.engine().FindOption(ctx, l.widget.Node, label)
 	if err == nil && !found.Open {
 		if err = l.engine().BeforeOpening(ctx, label); err == nil {
-			err = l.partway(l.activate(ctx, l.widget, "click"))
+			err = l.partway(l.activate(ctx, l.widget, Click))
 		}
 	}
-	for began, searched := time.Now(), false; err == nil; {
-		if found, err = l.engine().FindOption(ctx, l.widget.Node, label); err != nil {
-			break
-		}
-		switch {
-		case len(found.Options) == 1 && found.Disabled:
-			return snapshot.Element{}, fault.New(fault.TargetDisabled, "The option %s of %s is disabled, so it was not chosen. Choose another.", quote.Text(label), l.widget)
-		case len(found.Options) == 1 && found.Chosen && l.native == 0:
-			return snapshot.Element{}, nil
-		case len(found.Options) == 1 && (found.Exact || searched || found.SearchBox == 0):
-			return l.View.Describe(ctx, l.widget.Document, found.Options[0])
-		case found.SearchBox != 0 && !searched:
-			searched, err = true, l.search(ctx, found.SearchBox, label)
-			began = time.Now()
-		case len(found.Options) > 1:
-			return snapshot.Element{}, l.ambiguous(ctx, label, found.Options)
-		case time.Since(began) > findTimeout:
-			offered := "It lists none that Pillion can tell; take a snapshot"
-			if len(found.Offered) > 0 {
-				offered = "It shows " + quoted(found.Offered)
-			}
-			return snapshot.Element{}, rejected(l.widget, "it was opened, but shows no option %s. %s.", quote.Text(label), offered)
-		default:
-			err = NextChange(ctx, l.page)
+	if err == nil {
+		found, err = l.awaitOptions(ctx, label, true)
+	}
+	if err == nil && needsSearch(found, l.native) {
+		if err = l.search(ctx, found.SearchBox, label); err == nil {
+			found, err = l.awaitOptions(ctx, label, false)
 		}
 	}
-	return snapshot.Element{}, err
+	switch {
+	case err != nil:
+		return option, err
+	case len(found.Options) > 1:
+		return option, l.ambiguous(ctx, label, found.Options)
+	case len(found.Options) == 0 && len(found.Offered) > 0:
+		return option, rejected(l.widget, "it was opened, but shows no option %s. It shows %s.",
+			quote.Text(label), quoted(found.Offered))
+	case len(found.Options) == 0:
+		return option, rejected(l.widget,
+			"it was opened, but shows no option %s. It lists none that Pillion can tell; take a snapshot.", quote.Text(label))
+	case found.Disabled:
+		return option, fault.New(fault.TargetDisabled,
+			"The option %s of %s is disabled, so it was not chosen. Choose another.", quote.Text(label), l.widget)
+	case found.Chosen && l.native == 0:
+		return option, nil
+	}
+	return l.View.Describe(ctx, l.widget.Document, found.Options[0])
+}
+
+func needsSearch(found script.FoundOption, native page.Node) bool {
+	settled := len(found.Options) == 1 && (found.Exact || found.Disabled || found.Chosen && native == 0)
+	return found.SearchBox != 0 && !settled
+}
+
+// awaitOptions waits for an option with the label, or with orSearchBox for a box to search in.
+func (l *drawnList) awaitOptions(ctx context.Context, label string, orSearchBox bool) (found script.FoundOption, err error) {
+	err = retry.Until(Changes(ctx, l.page), func(waited time.Duration) (_ bool, err error) {
+		found, err = l.engine().FindOption(ctx, l.widget.Node, label)
+		return len(found.Options) > 0 || orSearchBox && found.SearchBox != 0 || waited > findTimeout, err
+	})
+	return found, err
 }
 
 func (l *drawnList) search(ctx context.Context, box page.Node, label string) error {

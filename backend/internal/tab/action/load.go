@@ -94,7 +94,7 @@ func awaitData(ctx context.Context, p *page.Page) error {
 		default:
 			// What a response handler renders, and any request that it makes, shows up within one frame.
 			drawn = true
-			_, _, err = e.stirring(ctx)
+			_, _, err = e.changing(ctx)
 		}
 		if err != nil {
 			return err

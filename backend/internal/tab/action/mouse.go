@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
@@ -28,56 +29,50 @@ func (a *Actor) moveTo(ctx context.Context, at page.Point) error {
 }
 
 // approach moves the pointer onto an element once it stops moving, and guards the press that follows.
-func (a *Actor) approach(ctx context.Context, element snapshot.Element) (spot, error) {
+func (a *Actor) approach(ctx context.Context, element snapshot.Element) (at spot, err error) {
+	// Each try takes a frame of the page's.
+	err = retry.Until(func() error { return nil }, func(waited time.Duration) (ready bool, err error) {
+		if at, err = a.aim(ctx, element, true); err == nil {
+			ready, err = a.moveOnto(ctx, element, &at, waited < stillTimeout)
+		}
+		if err == nil && !ready && waited > 2*stillTimeout {
+			err = fault.New(fault.Timeout,
+				"%s never stayed under the pointer, so nothing was clicked. Wait for the page to come to rest, then try again.",
+				element)
+		}
+		return ready, err
+	})
+	return at, err
+}
+
+// moveOnto moves the pointer to a spot, and reports whether the element is still there.
+func (a *Actor) moveOnto(ctx context.Context, element snapshot.Element, at *spot, wantStill bool) (bool, error) {
 	d := element.Document
-	for began := time.Now(); ; {
-		at, err := a.aim(ctx, element, true)
-		if err != nil {
-			return at, err
-		}
-		// Before the pointer arrives, so that what hovering opens is part of the reply.
-		if err := a.baseline(ctx); err != nil {
-			return at, err
-		}
-		if err := d.Engine().Approach(ctx, element.Node); err != nil {
-			return at, err
-		}
-		moved := a.sendMouse(mouseEvent{Type: "mouseMoved", Button: "none"}, at.global)
-		wantStill := time.Since(began) < stillTimeout
-		verdict, err := d.Engine().Arm(ctx, element.Node, at.local, wantStill)
-		if err != nil {
-			return at, err
-		}
-		if err := handled(ctx, a.page, moved); err != nil {
-			return at, err
-		}
-		if at.unguarded = verdict == "unguarded"; at.unguarded {
-			// The browser routes input by what it last drew.
-			verdict, err = "ready", a.letPass(ctx, true)
-		}
-		if err != nil {
-			return at, err
-		}
-		if verdict == "ready" && d.Frame.Parent != nil {
-			now, seen, err := throughFrames(ctx, d, at.local)
-			if err != nil {
-				return at, err
-			}
-			if seen.Problem != "" || wantStill && now != at.global {
-				verdict = "moving"
-			}
-		}
-		if verdict == "ready" {
-			return at, nil
-		}
-		if time.Since(began) > 2*stillTimeout {
-			return at, fault.New(fault.Timeout, "%s never stayed under the pointer, so nothing was clicked. Wait for the page to come to rest, then try again.", element)
-		}
+	// Before the pointer arrives, so that what hovering opens is part of the reply.
+	if err := a.baseline(ctx); err != nil {
+		return false, err
 	}
+	if err := d.Engine().Approach(ctx, element.Node); err != nil {
+		return false, err
+	}
+	moved := a.sendMouse(mouseEvent{Type: "mouseMoved", Button: "none"}, at.global)
+	verdict, err := d.Engine().Arm(ctx, element.Node, at.local, wantStill)
+	if err == nil {
+		err = handled(ctx, a.page, moved)
+	}
+	if at.unguarded = verdict == "unguarded"; at.unguarded && err == nil {
+		// The browser routes input by what it last drew.
+		verdict, err = "ready", a.letPass(ctx, true)
+	}
+	if err != nil || verdict != "ready" || d.Frame.Parent == nil {
+		return verdict == "ready", err
+	}
+	now, seen, err := throughFrames(ctx, d, at.local)
+	return seen.Problem == "" && (!wantStill || now == at.global), err
 }
 
 // activate clicks an element and waits for the effects.
-func (a *Actor) activate(ctx context.Context, element snapshot.Element, op string) error {
+func (a *Actor) activate(ctx context.Context, element snapshot.Element, op Op) error {
 	if err := a.press(ctx, element, op); err != nil {
 		return err
 	}

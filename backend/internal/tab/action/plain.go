@@ -48,7 +48,7 @@ func (e entry) pressField(ctx context.Context) error {
 	if target.Node = face; err != nil || face != e.old.Node {
 		return err // A widget's own surface may do anything when it is pressed.
 	}
-	return e.partway(e.press(ctx, target, "click"))
+	return e.partway(e.press(ctx, target, Click))
 }
 
 // replaceWith enters a whole value at once, and then key by key if the page changed it.

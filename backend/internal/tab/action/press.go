@@ -40,7 +40,7 @@ func (a *Actor) guardPress(d *page.Document) *pressGuard {
 }
 
 // press clicks an element and checks that the element received it. It does not wait for the effects.
-func (a *Actor) press(ctx context.Context, element snapshot.Element, op string) error {
+func (a *Actor) press(ctx context.Context, element snapshot.Element, op Op) error {
 	d, before := element.Document, a.result.Input
 	guard := a.guardPress(d)
 	defer guard.stop()
@@ -53,7 +53,7 @@ func (a *Actor) press(ctx context.Context, element snapshot.Element, op string) 
 	}
 	err = a.pressAt(ctx, at.global, op)
 	whole := err == nil || guard.releases.Load() == clicksOf(op) || endedByPage(err)
-	if err == nil && (!guard.hit.Load() || op == "double_click") && !at.unguarded {
+	if err == nil && (!guard.hit.Load() || op == DoubleClick) && !at.unguarded {
 		// The page's report can arrive after the input's reply, so flush it with one round trip.
 		a.result.Input = Unknown
 		err = a.effects.whileInPlace(ctx, d.Engine().Ping)
@@ -77,16 +77,16 @@ func endedByPage(err error) bool {
 	return fault.CodeOf(err) == fault.DialogOpen || Detached(err)
 }
 
-func clicksOf(op string) int64 {
-	if op == "double_click" {
+func clicksOf(op Op) int64 {
+	if op == DoubleClick {
 		return 2
 	}
 	return 1
 }
 
-func (a *Actor) pressAt(ctx context.Context, at page.Point, op string) error {
+func (a *Actor) pressAt(ctx context.Context, at page.Point, op Op) error {
 	event := mouseEvent{Button: "left", Buttons: 1}
-	if op == "right_click" {
+	if op == RightClick {
 		event = mouseEvent{Button: "right", Buttons: 2}
 	}
 	return a.deliver(ctx, func() error {

@@ -6,7 +6,7 @@ import (
 
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
-	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -35,10 +35,12 @@ type Result struct {
 	Element snapshot.Element
 	// FoundBy says which method matched a described target.
 	FoundBy string
-	// Sighted and Dropped describe the target and a drag's end for a flow.
-	Sighted, Dropped *flow.Sighting
-	Input            Input
-	Finding          Finding
+	// Recorded and Dropped describe the target and a drag's end for a later visit.
+	Recorded, Dropped *locator.Recorded
+	// OnSecret is set when the target is a field for a password, a code or a card.
+	OnSecret bool
+	Input    Input
+	Finding  Finding
 	// Verified is set when the step's effect was read back, so that nothing more need be waited for.
 	Verified bool
 	// MovedView is set when the page was scrolled, so that other lines are in view.

@@ -26,11 +26,11 @@ func (a *Actor) selectOption(ctx context.Context, step Step) error {
 	case f.Kind == "select" && (value != "" || step.Value != nil):
 		return a.choose(ctx, element, f, value)
 	case role == "option" && (value == "" || value == element.Line.Name):
-		return a.activate(ctx, element, "click")
+		return a.activate(ctx, element, Click)
 	case role == "radio" || role == "tab" || role == "treeitem" || f.Kind == "check":
 		return a.switchTo(ctx, element, "on")
 	case value == "":
-		return fault.New(fault.InvalidRequest, "The op select needs a value: the option's label.")
+		return fault.Invalid("The op select needs a value: the option's label.")
 	}
 	return a.choose(ctx, element, f, value)
 }

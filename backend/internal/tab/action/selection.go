@@ -100,7 +100,7 @@ func IsEditor(ctx context.Context, element snapshot.Element) (bool, error) {
 
 // WholeText reads an editor's document, or a terminal's screen, by selecting it. That takes the focus and moves the caret.
 func (a *Actor) WholeText(ctx context.Context, element snapshot.Element) (whole script.Copied, err error) {
-	_, err = a.run(ctx, Step{}, true, func(a *Actor, ctx context.Context, _ Step) error {
+	_, err = a.run(ctx, Step{}, func(a *Actor, ctx context.Context, _ Step) error {
 		f, err := fieldAt(ctx, element.Document, element.Node)
 		if err == nil {
 			err = a.checkInReach(ctx, element, f.Node)

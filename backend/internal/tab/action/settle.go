@@ -14,8 +14,8 @@ import (
 const (
 	// settleLimit is the longest that an action waits for its requests and timers.
 	settleLimit = 2600 * time.Millisecond
-	// stirLimit is the longest that an action waits for a DOM that keeps changing, or for a chain of timers.
-	stirLimit = time.Second
+	// changeLimit is the longest that an action waits for a DOM that keeps changing, or for a chain of timers.
+	changeLimit = time.Second
 	// promptly is how soon a navigation starts once requested, or a socket replies to a message.
 	promptly = 500 * time.Millisecond
 	// busyLimit is how long a page may take over one event or frame.
@@ -95,7 +95,7 @@ func (e *effects) settle(ctx context.Context) (Settled, error) {
 	var going Unsettled
 	var err error
 	for quietFrom := began; err == nil; {
-		stirred := e.stirred.Next()
+		changed := e.changed.Next()
 		if e.navigating() {
 			if going, err = AwaitLoad(ctx, e.page); err != nil || e.before == nil || e.before.Gone() || e.page.State().PendingURL != "" {
 				break
@@ -110,16 +110,16 @@ func (e *effects) settle(ctx context.Context) (Settled, error) {
 			if !pending {
 				left = min(left, time.Until(until))
 			}
-			err = pause(ctx, stirred, min(left, promptly/4))
+			err = pause(ctx, changed, min(left, promptly/4))
 			quietFrom = time.Now()
 			continue
 		}
 		var busy, drawing bool
-		if busy, drawing, err = e.stirring(ctx); err != nil || e.navigating() {
+		if busy, drawing, err = e.changing(ctx); err != nil || e.navigating() {
 			continue
 		}
 		_, _, now := e.waitingFor()
-		if late := time.Since(began) > settleLimit || time.Since(quietFrom) > stirLimit; late || !busy && now == activity {
+		if late := time.Since(began) > settleLimit || time.Since(quietFrom) > changeLimit; late || !busy && now == activity {
 			running = slices.DeleteFunc(running, func(r traffic.Request) bool { return !worthWaiting(r) && !r.Streams() })
 			going = Unsettled{Requests: running, Changing: busy, Undrawn: !drawing}
 			break
@@ -141,7 +141,7 @@ func (e *effects) conclude(going Unsettled) Settled {
 	return result
 }
 
-func (e *effects) stirring(ctx context.Context) (busy, drawing bool, err error) {
+func (e *effects) changing(ctx context.Context) (busy, drawing bool, err error) {
 	drawing = true
 	err = e.whileInPlace(ctx, func(ctx context.Context) error {
 		// The target's own document comes first, because it may change the top document.

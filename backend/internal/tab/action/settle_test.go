@@ -23,7 +23,7 @@ const (
 )
 
 // do runs one step on the fake form, after prepare has given the page its behaviour.
-func do(t *testing.T, op, name, value string, prepare func(*fakebrowser.Tab)) (result action.Result, took time.Duration, err error) {
+func do(t *testing.T, op action.Op, name, value string, prepare func(*fakebrowser.Tab)) (result action.Result, took time.Duration, err error) {
 	synctest.Test(t, func(t *testing.T) {
 		r := testrig.New(t, "{}")
 		_, p := r.Load("pillion", shop)
@@ -31,7 +31,7 @@ func do(t *testing.T, op, name, value string, prepare func(*fakebrowser.Tab)) (r
 		require.NoError(t, failure)
 		actor := &action.Actor{
 			View: snapshot.NewMemory(refs).View("tester", p, r.Redactor), Redactor: r.Redactor, Budget: 9000,
-			Aimed: func(string, snapshot.Element) {}, Clicked: func(page.Point) {},
+			Aimed: func(action.Op, snapshot.Element) {}, Clicked: func(page.Point) {},
 		}
 		prepare(r.Latest())
 		began := time.Now()

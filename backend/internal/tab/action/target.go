@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
@@ -27,7 +28,7 @@ func (a *Actor) resolve(ctx context.Context, step Step) (element snapshot.Elemen
 	case target.Ref != "":
 		// An earlier step of this call may have renamed its own target, as a counter does.
 		again := slices.ContainsFunc(a.touched, func(e snapshot.Element) bool { return e.Ref == snapshot.CleanRef(target.Ref) })
-		element, err = a.View.Resolve(ctx, target.Ref, step.Force || again || step.Op == "scroll")
+		element, err = a.View.Resolve(ctx, target.Ref, step.Force || again || step.Op == Scroll)
 		if err == nil && target.described() {
 			err = a.checkDescribes(ctx, target.Description, element)
 		}
@@ -37,7 +38,7 @@ func (a *Actor) resolve(ctx context.Context, step Step) (element snapshot.Elemen
 		element, err = ElementAt(ctx, a.View, *target.Point)
 	}
 	if err == nil {
-		a.result.Element, a.result.Sighted = element, a.sight(ctx, element, step.Target.Point, step.Op == "drag")
+		a.result.Element, a.result.Recorded = element, a.record(ctx, element, step.Target.Point, step.Op == Drag)
 		a.Aimed(step.Op, element)
 	}
 	return element, err
@@ -54,7 +55,7 @@ func (a *Actor) checkDescribes(ctx context.Context, wanted snapshot.Description,
 	if err != nil || slices.ContainsFunc(matches, func(m snapshot.Match) bool { return m.Document == element.Document && m.Node == element.Node }) {
 		return err
 	}
-	return invalid("The ref is %s, which %s does not describe. Give the ref alone, or the description alone; text to enter goes in value.", element, wanted)
+	return fault.Invalid("The ref is %s, which %s does not describe. Give the ref alone, or the description alone; text to enter goes in value.", element, wanted)
 }
 
 func (t Target) index() int {
@@ -94,35 +95,39 @@ func NextChange(ctx context.Context, p *page.Page) error {
 		waited, err = main.Engine().NextChange(ctx, lookAgain.Milliseconds())
 	}
 	if errors.Is(err, page.ErrDocumentGone) || err == nil && !waited {
-		return pause(ctx, nil, lookAgain/5)
+		return retry.Sleep(ctx, lookAgain/5)
 	}
 	return err
 }
 
+// Changes is NextChange as a wait for retry.Until.
+func Changes(ctx context.Context, p *page.Page) func() error {
+	return func() error { return NextChange(ctx, p) }
+}
+
 func (a *Actor) find(ctx context.Context, target Target) (snapshot.Element, error) {
-	for began := time.Now(); ; {
+	var match snapshot.Match
+	if err := retry.Until(Changes(ctx, a.page), func(waited time.Duration) (bool, error) {
 		matches, err := a.View.Find(ctx, target.Description)
 		if err == nil {
 			matches, err = withWidgets(ctx, matches)
 		}
-		if err != nil {
-			return snapshot.Element{}, err
-		}
-		shown, index := visible(matches), target.index()
-		if index < len(shown) && (len(shown) == 1 || target.Index != nil) {
-			if a.result.FoundBy = "accessibility tree"; shown[index].ByDOM {
-				a.result.FoundBy = "DOM"
-			}
-			return a.View.Describe(ctx, shown[index].Document, shown[index].Node)
-		}
+		switch shown := visible(matches); {
+		case err != nil:
+		case target.index() < len(shown) && (len(shown) == 1 || target.Index != nil):
+			match = shown[target.index()]
 		// Several matches rarely become one, except while a view fades out.
-		if waited := time.Since(began); waited > findTimeout || len(shown) > 1 && target.Index == nil && waited > findTimeout/4 {
-			return snapshot.Element{}, a.noSingleMatch(ctx, target, matches)
+		case waited > findTimeout, len(shown) > 1 && target.Index == nil && waited > findTimeout/4:
+			err = a.noSingleMatch(ctx, target, matches)
 		}
-		if err := NextChange(ctx, a.page); err != nil {
-			return snapshot.Element{}, err
-		}
+		return match.Visible, err
+	}); err != nil {
+		return snapshot.Element{}, err
 	}
+	if a.result.FoundBy = "accessibility tree"; match.ByDOM {
+		a.result.FoundBy = "DOM"
+	}
+	return a.View.Describe(ctx, match.Document, match.Node)
 }
 
 func (a *Actor) noSingleMatch(ctx context.Context, target Target, matches []snapshot.Match) error {

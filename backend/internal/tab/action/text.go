@@ -24,9 +24,9 @@ func (a *Actor) setValue(ctx context.Context, step Step) error {
 		return a.pick(ctx, element, f, value)
 	case f.Kind == "slider":
 		return a.slide(ctx, element, f, value)
-	case step.Op == "set_value" && (f.Kind == "select" || element.Line.Role == "combobox"):
+	case step.Op == SetValue && (f.Kind == "select" || element.Line.Role == "combobox"):
 		return a.choose(ctx, element, f, value)
-	case step.Op == "set_value" && f.Kind == "check":
+	case step.Op == SetValue && f.Kind == "check":
 		return a.switchTo(ctx, element, value)
 	default:
 		return notAField(element, step.Op)
@@ -103,7 +103,7 @@ func (e entry) engine() script.Engine { return e.element.Document.Engine() }
 // enter writes text into a field of any kind, and reads it back.
 func (a *Actor) enter(ctx context.Context, element snapshot.Element, f field, text string, caret script.Caret) error {
 	e := entry{a, element, f, strings.ReplaceAll(text, "\r\n", "\n"), caret}
-	if f.Secret() {
+	if a.result.OnSecret = f.Secret(); f.Secret() {
 		a.Redactor.Remember(e.text)
 	}
 	switch f.Kind {

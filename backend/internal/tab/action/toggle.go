@@ -49,7 +49,7 @@ func (a *Actor) switchTo(ctx context.Context, element snapshot.Element, value st
 		return err
 	}
 	if !known {
-		return fault.New(fault.InvalidRequest, "%s has no on and off state that could be checked. Use click.", element)
+		return fault.Invalid("%s has no on and off state that could be checked. Use click.", element)
 	}
 	wanted := !was
 	switch value = strings.ToLower(strings.TrimSpace(value)); {
@@ -58,7 +58,7 @@ func (a *Actor) switchTo(ctx context.Context, element snapshot.Element, value st
 	case slices.Contains([]string{"false", "off", "unchecked", "no", "0"}, value):
 		wanted = false
 	case value != "":
-		return fault.New(fault.InvalidRequest, "%q is neither on nor off. Give true or false, or no value to switch it over.", value)
+		return fault.Invalid("%q is neither on nor off. Give true or false, or no value to switch it over.", value)
 	}
 	word := map[bool]string{true: "on", false: "off"}
 	if was == wanted {
@@ -66,7 +66,7 @@ func (a *Actor) switchTo(ctx context.Context, element snapshot.Element, value st
 		return a.baseline(ctx)
 	}
 	a.found(Unchecked, "")
-	if err := a.activate(ctx, element, "click"); err != nil || a.leftPage() {
+	if err := a.activate(ctx, element, Click); err != nil || a.leftPage() {
 		return err
 	}
 	current, err := a.View.Resolve(ctx, element.Ref, true)
@@ -94,7 +94,7 @@ func (a *Actor) expand(ctx context.Context, step Step) error {
 		return err
 	}
 	wanted, other := "expanded", "collapsed"
-	if step.Op == "collapse" {
+	if step.Op == Collapse {
 		wanted, other = other, wanted
 	}
 	line, _, err := a.stateNow(ctx, element)
@@ -105,10 +105,10 @@ func (a *Actor) expand(ctx context.Context, step Step) error {
 		a.verified(Already, wanted)
 		return a.baseline(ctx)
 	case !line.Has(other):
-		return fault.New(fault.InvalidRequest, "%s is neither expanded nor collapsed. Use click, or for a select, op select with a value.", element)
+		return fault.Invalid("%s is neither expanded nor collapsed. Use click, or for a select, op select with a value.", element)
 	}
 	a.found(Unchecked, "")
-	if err := a.activate(ctx, element, "click"); err != nil {
+	if err := a.activate(ctx, element, Click); err != nil {
 		return err
 	}
 	line, there, err := a.stateNow(ctx, element)

@@ -67,7 +67,7 @@ func (a *Actor) upload(ctx context.Context, step Step) error {
 
 func (a *Actor) openChooser(ctx context.Context, element snapshot.Element) (*page.Chooser, error) {
 	earlier := a.page.State().Chooser
-	if err := a.partway(a.press(ctx, element, "click")); err != nil {
+	if err := a.partway(a.press(ctx, element, Click)); err != nil {
 		return nil, err
 	}
 	opened, err := awaitState(ctx, a.page, findTimeout, func(s page.State) bool { return s.Chooser != nil && s.Chooser != earlier })

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/snapshot"
 )
 
@@ -16,24 +17,24 @@ func (a *Actor) wait(ctx context.Context, step Step) error {
 	a.result.Verified = true
 	if !step.Target.Given() {
 		a.Aimed(step.Op, snapshot.Element{})
-		return pause(ctx, nil, step.Waits())
+		return retry.Sleep(ctx, step.Waits())
 	}
-	for began := time.Now(); ; {
+	changes := func() error { return cmp.Or(AwaitDocument(ctx, a.page), NextChange(ctx, a.page)) }
+	return retry.Until(changes, func(waited time.Duration) (bool, error) {
 		element, err := a.visibleNow(ctx, step.Target)
 		switch {
 		case err != nil && !snapshot.Changing(err):
-			return err
+			return true, err
 		case element.Ref != "":
-			a.result.Element, a.result.Sighted = element, a.sight(ctx, element, nil, false)
+			a.result.Element, a.result.Recorded = element, a.record(ctx, element, nil, false)
 			a.verified(IsVisible, "")
-			return nil
-		case time.Since(began) > step.Waits():
-			return fault.New(fault.Timeout, "After %s, %s is not visible. Take a snapshot, or wait again.", step.Waits(), cmp.Or(step.Target.Ref, step.Target.Description.String()))
+			return true, nil
+		case waited > step.Waits():
+			return true, fault.New(fault.Timeout, "After %s, %s is not visible. Take a snapshot, or wait again.",
+				step.Waits(), cmp.Or(step.Target.Ref, step.Target.Description.String()))
 		}
-		if err := cmp.Or(AwaitDocument(ctx, a.page), NextChange(ctx, a.page)); err != nil {
-			return err
-		}
-	}
+		return false, nil
+	})
 }
 
 // visibleNow returns a visible match of a target; its Ref is empty when there is none.

@@ -57,8 +57,7 @@ func (l *link) inContext(ctx context.Context, wanted Context, open func(id drive
 	if !exists {
 		l.makeContext(ctx, maker, shared, wanted.Seed)
 	} else if wanted.Seed != nil {
-		return fault.New(fault.InvalidRequest,
-			"The context %q is open already, and storageState only seeds a new one. Leave it out, choose another name, or close that context's tabs.", wanted.Name)
+		return fault.Invalid("The context %q is open already, and storageState only seeds a new one. Leave it out, choose another name, or close that context's tabs.", wanted.Name)
 	}
 	if <-shared.made; shared.err != nil {
 		return shared.err

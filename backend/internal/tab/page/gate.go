@@ -9,6 +9,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/traffic"
 )
@@ -56,12 +57,15 @@ func (p *Page) gate(s *cdp.Session, paused fetch.EventRequestPaused) (answered b
 // awaitGate returns once the gate is up. After a refusal it retries by itself, because a paused pop-up also blocks its
 // opener, and so the call that would run Mend.
 func awaitGate(ctx context.Context, s *cdp.Session, params fetch.EnableParams, gated cdp.Reply[cdp.Empty]) error {
-	_, err := gated.Wait(ctx)
-	for IsRefusal(err) {
-		time.Sleep(gateAgainAfter)
-		err = cdp.Do(ctx, s, fetch.Enable, params)
+	if _, err := gated.Wait(ctx); !IsRefusal(err) {
+		return err
 	}
-	return err
+	return retry.Until(retry.Every(ctx, gateAgainAfter), func(time.Duration) (bool, error) {
+		if err := cdp.Do(ctx, s, fetch.Enable, params); !IsRefusal(err) {
+			return true, err
+		}
+		return false, nil
+	})
 }
 
 // Shut lets an unwanted pop-up run but load nothing. If closed while paused, it would block its opener for ever.

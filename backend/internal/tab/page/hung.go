@@ -7,6 +7,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/chrome/driver"
 )
@@ -47,11 +48,7 @@ func (p *Page) clearTheWay(ctx context.Context) (left bool, err error) {
 	if err := cdp.Do(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"}); err != nil {
 		return false, err
 	}
-	select {
-	case <-time.After(reapTime):
-	case <-ctx.Done():
-	}
-	return true, context.Cause(ctx)
+	return true, retry.Sleep(ctx, reapTime)
 }
 
 // Interrupt stops a script that is blocking the page's main thread.

@@ -15,7 +15,7 @@ func (p *Page) Requests() *traffic.Log { return &p.lasting.requests }
 
 // recordRequests feeds the history, and takes from it what navigations and actions need.
 func (p *Page) recordRequests(s *cdp.Session) {
-	recorder := traffic.Recorder{
+	listener := traffic.Listener{
 		Log: p.Requests(), Private: p.lasting.Private.Load, Recurs: p.requestRecurs,
 		Started:   func(request traffic.Request) { p.events.Emit(Event{Kind: RequestStarted, Request: request}) },
 		Ended:     func(request traffic.Request) { p.events.Emit(Event{Kind: RequestEnded, Request: request}) },
@@ -24,7 +24,7 @@ func (p *Page) recordRequests(s *cdp.Session) {
 			p.events.Emit(Event{Kind: map[bool]EventKind{true: SocketSent, false: SocketReceived}[sent]})
 		},
 	}
-	need(p, s, network.Enable, recorder.Listen(s))
+	need(p, s, network.Enable, listener.Listen(s))
 }
 
 func (p *Page) requestRecurs(origin string) bool {

@@ -25,9 +25,9 @@ var traceCategories = []string{
 }
 
 var (
-	errNoTrace        = fault.New(fault.InvalidRequest, "This tab is not being measured. Start measuring first.")
-	errTraceTakenOver = fault.New(fault.InvalidRequest, "The measurement was dropped, because the person took the tab over. Start it again.")
-	errTraceTooLong   = fault.New(fault.InvalidRequest, "The measurement was dropped after %d minutes. Start it again, and stop it sooner.", int(traceLimit.Minutes()))
+	errNoTrace        = fault.Invalid("This tab is not being measured. Start measuring first.")
+	errTraceTakenOver = fault.Invalid("The measurement was dropped, because the person took the tab over. Start it again.")
+	errTraceTooLong   = fault.Invalid("The measurement was dropped after %d minutes. Start it again, and stop it sooner.", int(traceLimit.Minutes()))
 )
 
 // trace is a performance recording. A browser makes one at a time.

@@ -47,7 +47,7 @@ func (p *Page) StartVideo(ctx context.Context) error {
 	p.mu.Unlock()
 	switch {
 	case recording:
-		return fault.New(fault.InvalidRequest, "This tab is being recorded already. Stop that video first.")
+		return fault.Invalid("This tab is being recorded already. Stop that video first.")
 	case p.config.Kind == driver.Personal:
 		return fault.New(fault.NotAllowed, "The person's browser lets no extension record a tab. Use Pillion's own browser, or screenshots.")
 	}
@@ -110,7 +110,7 @@ func (p *Page) StopVideo(ctx context.Context, keep func(Video) error) error {
 	v := p.video
 	if v == nil {
 		p.mu.Unlock()
-		return fault.New(fault.InvalidRequest, "This tab has no video. One ends unsaved when its tab is released or its browser restarts. Start one first.")
+		return fault.Invalid("This tab has no video. One ends unsaved when its tab is released or its browser restarts. Start one first.")
 	}
 	v.limit.Stop()
 	v.over = true

@@ -2,8 +2,8 @@ package script
 
 import "context"
 
-// Sighting is where the pointer reaches an element, or why it cannot.
-type Sighting struct {
+// HitTest is where the pointer reaches an element, or why it cannot.
+type HitTest struct {
 	// Problem is empty when Point is free.
 	Problem string `json:"problem" enum:"gone,hidden,disabled,covered,outside"`
 	Point   Point  `json:"point"`
@@ -12,13 +12,13 @@ type Sighting struct {
 }
 
 // Aim scrolls a target into view and looks for a free point on it. An alignment of 0 or more forces one way of scrolling.
-func (e Engine) Aim(ctx context.Context, target Node, mustBeEnabled bool, alignment int) (Sighting, error) {
-	return ask[Sighting](ctx, e.world, "aim", target, mustBeEnabled, alignment)
+func (e Engine) Aim(ctx context.Context, target Node, mustBeEnabled bool, alignment int) (HitTest, error) {
+	return ask[HitTest](ctx, e.world, "aim", target, mustBeEnabled, alignment)
 }
 
 // FrameCover checks that a point reaches an iframe element.
-func (e Engine) FrameCover(ctx context.Context, frame Node, point Point) (Sighting, error) {
-	return ask[Sighting](ctx, e.world, "frameCover", frame, point)
+func (e Engine) FrameCover(ctx context.Context, frame Node, point Point) (HitTest, error) {
+	return ask[HitTest](ctx, e.world, "frameCover", frame, point)
 }
 
 // FaceOf returns the visible part of a widget that hides its real field.

@@ -3,13 +3,13 @@ package script
 import (
 	"context"
 
-	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/locator"
 )
 
 // Placed has the surroundings of each of some elements, and Own is the index of one among them, or -1.
 type Placed struct {
-	Around []flow.Surroundings `json:"around"`
-	Own    int                 `json:"own"`
+	Around []locator.Surroundings `json:"around"`
+	Own    int                    `json:"own"`
 }
 
 // Surroundings describes elements of one name, and looks for self, which may be 0, among them.

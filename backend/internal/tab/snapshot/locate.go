@@ -6,22 +6,23 @@ import (
 	"slices"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/quote"
-	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/page"
 )
 
 // placed is a match with its surroundings.
 type placed struct {
 	Match
-	around flow.Surroundings
-	frames []flow.Frame
+	around locator.Surroundings
+	frames []locator.Frame
 	// own is set on the element that was asked about.
 	own bool
 }
 
-// Locate finds the one element that a flow's filled-in target refers to. It never guesses between several.
-func (v *View) Locate(ctx context.Context, target flow.Target) (Element, error) {
+// Locate finds the one element that a filled-in locator refers to. It never guesses between several.
+func (v *View) Locate(ctx context.Context, target locator.Locator) (Element, error) {
 	named, err := v.namesakes(ctx, target, Element{})
 	if err != nil {
 		return Element{}, err
@@ -44,8 +45,8 @@ func (v *View) Locate(ctx context.Context, target flow.Target) (Element, error) 
 }
 
 // namesakes returns the visible elements that have a target's role and name, anywhere on the page.
-func (v *View) namesakes(ctx context.Context, target flow.Target, self Element) ([]placed, error) {
-	isName := flow.Matcher(target.Name)
+func (v *View) namesakes(ctx context.Context, target locator.Locator, self Element) ([]placed, error) {
+	isName := pattern.Matcher(target.Name)
 	for _, wanted := range descriptionsOf(target) {
 		matches, err := v.Find(ctx, wanted)
 		if err != nil {
@@ -57,7 +58,7 @@ func (v *View) namesakes(ctx context.Context, target flow.Target, self Element) 
 		}
 		if named = slices.DeleteFunc(named, func(p placed) bool {
 			name := quote.Squeeze(p.name)
-			return target.Exact() && !isName(name) && !isName(p.around.Uncounted(name)) && (target.Name == "" || compare(name, flow.Plain(target.Name)) <= asWords)
+			return target.Exact() && !isName(name) && !isName(p.around.Uncounted(name)) && (target.Name == "" || compare(name, pattern.Plain(target.Name)) <= asWords)
 		}); len(named) > 0 {
 			return named, nil
 		}
@@ -66,13 +67,13 @@ func (v *View) namesakes(ctx context.Context, target flow.Target, self Element) 
 }
 
 // descriptionsOf lists the searches that may find a target, in the order to try them.
-func descriptionsOf(target flow.Target) []Description {
+func descriptionsOf(target locator.Locator) []Description {
 	longest := func(template string) string {
-		return slices.MaxFunc(append(flow.Pieces(template), ""), func(a, b string) int { return len(a) - len(b) })
+		return slices.MaxFunc(append(pattern.Pieces(template), ""), func(a, b string) int { return len(a) - len(b) })
 	}
 	wanted := Description{
 		Role: target.Role, Name: longest(target.Name), Label: longest(target.Label), Text: longest(target.Text), Placeholder: longest(target.Placeholder),
-		TestID: flow.Plain(target.TestID), Selector: flow.Plain(target.Selector), Near: longest(target.Row),
+		TestID: pattern.Plain(target.TestID), Selector: pattern.Plain(target.Selector), Near: longest(target.Row),
 	}
 	byText := Description{Text: wanted.Name, Near: wanted.Near}
 	switch {
@@ -117,7 +118,7 @@ func surround(ctx context.Context, matches []Match, self Element) (all []placed,
 }
 
 // framesAround returns a document's frames, outermost first, and the headings that they are under.
-func framesAround(ctx context.Context, d *page.Document) (frames []flow.Frame, sections []string, err error) {
+func framesAround(ctx context.Context, d *page.Document) (frames []locator.Frame, sections []string, err error) {
 	for d.Frame.Parent != nil {
 		outer, owner, err := d.Frame.Owner(ctx)
 		if err != nil {
@@ -127,7 +128,7 @@ func framesAround(ctx context.Context, d *page.Document) (frames []flow.Frame, s
 		if err != nil || len(found.Around) == 0 {
 			return nil, nil, cmp.Or(err, page.ErrNodeGone)
 		}
-		frames = slices.Insert(frames, 0, flow.Frame{Title: found.Around[0].Title, URL: d.URL})
+		frames = slices.Insert(frames, 0, locator.Frame{Title: found.Around[0].Title, URL: d.URL})
 		sections, d = append(sections, found.Around[0].Sections...), outer
 	}
 	return frames, sections, nil

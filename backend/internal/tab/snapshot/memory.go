@@ -48,6 +48,8 @@ type View struct {
 	landmarks landmarks
 	// offsets maps each offset that a reply has named to its exact position.
 	offsets map[int]*trail
+	// texts are the names and values that have been written since TakeTexts.
+	texts []string
 }
 
 // NewMemory returns the memory of a new tab.
@@ -64,7 +66,7 @@ func (m *Memory) View(agent string, p *page.Page, redactor *redact.Redactor) *Vi
 		v = &View{memory: m, redactor: redactor, offsets: map[int]*trail{}}
 		m.views[agent] = v
 	}
-	v.page, v.Brief = p, false
+	v.page, v.Brief, v.texts = p, false, nil
 	return v
 }
 
@@ -127,8 +129,14 @@ func (v *View) noteShown(line Line) (ref string) {
 		}
 	}
 	delete(e.shown, v)
-	e.line = line
+	e.line, v.texts = line, append(v.texts, line.Name, line.Value)
 	return e.ref
+}
+
+// TakeTexts returns the names and values of the lines that were written since it was last called, in order.
+func (v *View) TakeTexts() (texts []string) {
+	texts, v.texts = v.texts, nil
+	return texts
 }
 
 // lastShown is the entry's line as this agent last saw it.

@@ -32,7 +32,7 @@ func (v *View) readPart(ctx context.Context, r *reader, d *page.Document, o Opti
 	}
 	p, err := r.readOne(ctx, span{roots: roots, from: from, budget: o.Budget})
 	if err == nil && (p.lost || from == nil && o.Offset != nil && *o.Offset > 0) {
-		err = fault.New(fault.InvalidRequest, "The offset %d is not a place in this scope. Use the one that its last snapshot gave, or leave it out.", *o.Offset)
+		err = fault.Invalid("The offset %d is not a place in this scope. Use the one that its last snapshot gave, or leave it out.", *o.Offset)
 	}
 	if err != nil {
 		return nil, err
@@ -71,7 +71,7 @@ func (v *View) matchPart(ctx context.Context, o Options) ([]part, error) {
 		case found.BadSelector:
 			return nil, badSelector(o.Selector)
 		case found.Total > maxSelected:
-			return nil, fault.New(fault.InvalidRequest, "The selector matches %d elements, and a snapshot takes %d. Select their container instead.", found.Total, maxSelected)
+			return nil, fault.Invalid("The selector matches %d elements, and a snapshot takes %d. Select their container instead.", found.Total, maxSelected)
 		case found.Total > 0:
 			parts = append(parts, part{d, found.Nodes})
 		}
@@ -83,7 +83,7 @@ func (v *View) matchPart(ctx context.Context, o Options) ([]part, error) {
 }
 
 func badSelector(selector string) error {
-	return fault.New(fault.InvalidRequest, "%q is not a valid CSS selector. Correct it, or find the element by its text or role.", selector)
+	return fault.Invalid("%q is not a valid CSS selector. Correct it, or find the element by its text or role.", selector)
 }
 
 // covered returns the documents that can be read, the parts of them that the options cover, and how many frames did not answer.

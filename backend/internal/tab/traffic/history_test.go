@@ -14,7 +14,7 @@ import (
 
 func TestEventsAreReadAcrossChunksAndNotWhileThePersonHoldsTheTab(t *testing.T) {
 	held := false
-	r := Recorder{Log: &Log{}, Private: func() bool { return held }}
+	r := Listener{Log: &Log{}, Private: func() bool { return held }}
 	r.Log.start(Request{id: "1"})
 	stream := ": hello\r\n\r\nevent: price\r\ndata: 安\r\ndata: two\r\n\r\ndata: " + strings.Repeat("x", 10*maxMessageText) + "\n\n"
 	for i := range len(stream) {
@@ -30,7 +30,7 @@ func TestEventsAreReadAcrossChunksAndNotWhileThePersonHoldsTheTab(t *testing.T) 
 
 func TestAnErrorStatusIsToldOnceAndBeforeItsBodyEnds(t *testing.T) {
 	told := 0
-	r := Recorder{Log: &Log{}, Answered: func(string, int) {}, Ended: func(Request) {}, WentWrong: func(Request) { told++ }}
+	r := Listener{Log: &Log{}, Answered: func(string, int) {}, Ended: func(Request) {}, WentWrong: func(Request) { told++ }}
 	r.Log.start(Request{id: "1"})
 	r.onResponse("1", &network.Response{Status: 500})
 	assert.Equal(t, 1, told)

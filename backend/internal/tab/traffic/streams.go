@@ -37,7 +37,7 @@ type socketFrame struct {
 	} `json:"response"`
 }
 
-func (r Recorder) listenToStreams(s *cdp.Session) {
+func (r Listener) listenToStreams(s *cdp.Session) {
 	cdp.On(s, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
 		request := r.newRequest(s, e.RequestID, &network.Request{Method: http.MethodGet, URL: e.URL}, e.Initiator)
 		request.Type, request.Loader = network.ResourceTypeWebSocket, r.Log.Visit().Loader
@@ -72,7 +72,7 @@ func (r Recorder) listenToStreams(s *cdp.Session) {
 	})
 }
 
-func (r Recorder) addMessage(id network.RequestID, message Message) {
+func (r Listener) addMessage(id network.RequestID, message Message) {
 	private := r.Private()
 	r.Log.change(id, func(request *Request) {
 		if request.MessageCount++; private || request.Private {
@@ -85,12 +85,12 @@ func (r Recorder) addMessage(id network.RequestID, message Message) {
 }
 
 // followEvents asks for the data of an event stream that is read with fetch, whose messages Chromium does not report.
-func (r Recorder) followEvents(s *cdp.Session, id network.RequestID) {
+func (r Listener) followEvents(s *cdp.Session, id network.RequestID) {
 	cdp.Then(s, network.StreamResourceContent, network.StreamResourceContentParams{RequestID: id},
 		func(result network.StreamResourceContentResult) { r.onData(id, result.BufferedData) })
 }
 
-func (r Recorder) onData(id network.RequestID, data []byte) {
+func (r Listener) onData(id network.RequestID, data []byte) {
 	var blocks []string
 	r.Log.change(id, func(request *Request) {
 		if request.Read = true; len(data) > 0 {

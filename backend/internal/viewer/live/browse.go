@@ -9,6 +9,7 @@ import (
 	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
 )
@@ -148,7 +149,7 @@ func (v *viewer) answer(ctx context.Context, args Answer) error {
 		return p.AnswerAuth(ctx, args.ID, args.Accept, args.User, args.Text)
 	case state.Dialog != nil && state.Dialog.ID == args.ID:
 		if tab, err := v.seenTab(ctx); err == nil {
-			answer := flow.Step{Op: map[bool]string{true: "accept", false: "dismiss"}[args.Accept]}
+			answer := flow.Step{Op: string(map[bool]action.Op{true: action.Accept, false: action.Dismiss}[args.Accept])}
 			if args.Accept && state.Dialog.Type == "prompt" {
 				answer.Value = &args.Text
 			}

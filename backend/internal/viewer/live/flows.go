@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/flow"
@@ -84,18 +85,18 @@ type FlowStep struct {
 }
 
 func describeStep(s flow.Step) FlowStep {
-	described := FlowStep{Op: s.Op, Object: flow.Plain(s.URL), Value: s.Secret, Markable: s.Markable()}
+	described := FlowStep{Op: s.Op, Object: pattern.Plain(s.URL), Value: s.Secret, Markable: s.Markable()}
 	if s.Target != nil {
-		described.Object, described.Row = flow.Plain(cmp.Or(s.Target.Words(), s.Target.Role)), flow.Plain(s.Target.Row)
+		described.Object, described.Row = pattern.Plain(cmp.Or(s.Target.Words(), s.Target.Role)), pattern.Plain(s.Target.Row)
 	}
 	if s.Value != nil {
-		described.Value = flow.Plain(*s.Value)
+		described.Value = pattern.Plain(*s.Value)
 	}
 	for _, name := range []string{"text", "keys", "path"} {
 		text, _ := s.With[name].(string)
-		described.Value = cmp.Or(described.Value, flow.Plain(text))
+		described.Value = cmp.Or(described.Value, pattern.Plain(text))
 	}
-	described.Value = cmp.Or(described.Value, flow.Plain(strings.Join(s.Files, ", ")))
+	described.Value = cmp.Or(described.Value, pattern.Plain(strings.Join(s.Files, ", ")))
 	return described
 }
 

@@ -42,8 +42,7 @@ func (v *viewer) timeline(_ context.Context, args Newest) (steps []Step, _ error
 		if len(steps) >= args.Limit {
 			break
 		}
-		reason, detail := e.Why()
-		steps = append(steps, Step{e.ID, e.Time, e.Agent, e.Turn, e.Site, e.Verb, e.Object, e.Secret, e.Failure, reason, detail, e.Done, e.ThumbnailBytes > 0 && v.mayOpen(e.Site) == nil})
+		steps = append(steps, Step{e.ID, e.Time, e.Agent, e.Turn, e.Site, e.Verb, e.Object, e.Secret, e.Failure, e.Reason, e.Detail, e.Done, e.ThumbnailBytes > 0 && v.mayOpen(e.Site) == nil})
 	}
 	return steps, nil
 }

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/locator"
 )
 
 // recorded is a step of Chrome DevTools Recorder's JSON.
@@ -76,40 +79,40 @@ func (in *importer) add(r recorded) (problem string) {
 			return ""
 		}
 	case "navigate":
-		if !origin.MatchString(r.URL) || strings.HasPrefix(r.URL, "chrome:") {
+		if pattern.Origin(r.URL) == "" || strings.HasPrefix(r.URL, "chrome:") {
 			return "" // A recording may start on the new-tab page.
 		}
-		s.Op, s.URL = Navigate, Literal(r.URL)
+		s.Op, s.URL = Navigate, pattern.Literal(r.URL)
 	case "close":
 		s.Op = Close
 	case "click":
-		s.Op = map[bool]string{false: "click", true: "right_click"}[r.Button == "secondary"]
+		s.Op = string(map[bool]action.Op{false: action.Click, true: action.RightClick}[r.Button == "secondary"])
 	case "doubleClick":
 		in.dropClicksOn(s)
-		s.Op = "double_click"
+		s.Op = string(action.DoubleClick)
 	case "hover":
-		s.Op = "hover"
+		s.Op = string(action.Hover)
 	case "waitForElement":
-		if s.Op = "wait"; r.Visible != nil && !*r.Visible {
+		if s.Op = string(action.Wait); r.Visible != nil && !*r.Visible {
 			return "waiting for an element to go cannot be imported; delete the step"
 		}
 	case "change":
 		in.dropClicksOn(s)
-		s.Op, s.Value = "set_value", new(Literal(r.Value))
+		s.Op, s.Value = string(action.SetValue), new(pattern.Literal(r.Value))
 	default:
 		return "the type " + r.Type + " cannot be imported; delete the step"
 	}
-	if s.Target == nil && !s.is("navigate close press") {
+	if s.Target == nil && s.Op != Navigate && s.Op != Close && !s.Is(action.PressKeys) {
 		return "it has no ARIA, text or CSS selector"
 	}
-	if words := strings.Join(r.selectors(), " "); s.Op == "set_value" && (passwordWord.MatchString(words) || redact.SecretField(s.Target.Name, "")) {
+	if words := strings.Join(r.selectors(), " "); s.Is(action.SetValue) && (passwordWord.MatchString(words) || redact.SecretField(s.Target.Name, "")) {
 		s = Step{Op: Ask, Tab: s.Tab, Value: new("Enter " + cmp.Or(s.Target.Name, "the password") + ".")}
 	}
 	for _, event := range r.Asserted {
-		s.Expect.URL = new(marker).loosenAddress(event.URL, false)
+		s.Expect.URL = pattern.OfAddress(event.URL)
 	}
 	// The Recorder writes a field's value again after each pause in the typing.
-	if last := len(in.steps) - 1; last >= 0 && s.is("set_value ask") && in.steps[last].Op == s.Op && sameElement(in.steps[last], s) && (s.Op != Ask || *s.Value == *in.steps[last].Value) {
+	if last := len(in.steps) - 1; last >= 0 && (s.Is(action.SetValue) || s.Op == Ask) && in.steps[last].Op == s.Op && sameElement(in.steps[last], s) && (s.Op != Ask || *s.Value == *in.steps[last].Value) {
 		in.steps = in.steps[:last]
 	}
 	in.steps = append(in.steps, s)
@@ -121,7 +124,7 @@ func sameElement(a, b Step) bool {
 }
 
 func (in *importer) dropClicksOn(s Step) {
-	for last := len(in.steps) - 1; last >= 0 && in.steps[last].Op == "click" && sameElement(in.steps[last], s); last-- {
+	for last := len(in.steps) - 1; last >= 0 && in.steps[last].Is(action.Click) && sameElement(in.steps[last], s); last-- {
 		in.steps = in.steps[:last]
 	}
 }
@@ -142,7 +145,7 @@ func (in *importer) key(r recorded, s Step) Step {
 			in.held = append(in.held, modifier)
 		}
 	} else if r.Type == "keyDown" && slices.Contains([]string{"Enter", "Tab", "Escape", "ArrowDown", "ArrowUp"}, r.Key) {
-		s.Op, s.Value = "press", new(strings.Join(append(slices.Clone(in.held), strings.ToLower(r.Key)), "+"))
+		s.Op, s.Value = string(action.PressKeys), new(strings.Join(append(slices.Clone(in.held), strings.ToLower(r.Key)), "+"))
 	}
 	return s
 }
@@ -165,23 +168,23 @@ func (r recorded) selectors() (all []string) {
 }
 
 // target uses the name, else the text, else CSS.
-func (r recorded) target() *Target {
-	var byName, byText, byCSS *Target
+func (r recorded) target() *locator.Locator {
+	var byName, byText, byCSS *locator.Locator
 	for _, selector := range r.selectors() {
 		switch kind, rest, _ := strings.Cut(selector, "/"); kind {
 		case "aria":
 			parts := ariaSelector.FindStringSubmatch(selector)
-			byName = &Target{Role: parts[2], Name: Literal(strings.TrimSpace(parts[1])), Frames: slices.Repeat([]string{anyText}, len(r.Frame))}
+			byName = &locator.Locator{Role: parts[2], Name: pattern.Literal(strings.TrimSpace(parts[1])), Frames: slices.Repeat([]string{pattern.Any}, len(r.Frame))}
 		case "text":
 			// A field's text is the value that it had.
 			if r.Type != "change" {
-				byText = &Target{Text: Literal(rest)}
+				byText = &locator.Locator{Text: pattern.Literal(rest)}
 			}
 		case "xpath":
 		case "pierce":
-			byCSS = cmp.Or(byCSS, &Target{Selector: Literal(rest)})
+			byCSS = cmp.Or(byCSS, &locator.Locator{Selector: pattern.Literal(rest)})
 		default:
-			byCSS = cmp.Or(byCSS, &Target{Selector: Literal(selector)})
+			byCSS = cmp.Or(byCSS, &locator.Locator{Selector: pattern.Literal(selector)})
 		}
 	}
 	return cmp.Or(byName, byText, byCSS)

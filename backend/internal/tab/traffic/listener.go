@@ -20,8 +20,8 @@ const (
 	maxRequestBody = 16 << 10
 )
 
-// Recorder fills a Log from a session's events. Its functions run on the protocol reader, with no lock held.
-type Recorder struct {
+// Listener fills a Log from a session's events. Its functions run on the protocol reader, with no lock held.
+type Listener struct {
 	Log *Log
 	// Private reports whether the person holds the tab. Only a request's path is kept then.
 	Private func() bool
@@ -38,7 +38,7 @@ type Recorder struct {
 }
 
 // Listen records a session's requests once the returned command has been sent.
-func (r Recorder) Listen(s *cdp.Session) network.EnableParams {
+func (r Listener) Listen(s *cdp.Session) network.EnableParams {
 	cdp.On(s, network.RequestWillBeSent, func(e network.EventRequestWillBeSent) { r.onRequest(s, e) })
 	cdp.On(s, network.ResponseReceived, func(e network.EventResponseReceived) {
 		r.onResponse(e.RequestID, e.Response)
@@ -67,7 +67,7 @@ func (r Recorder) Listen(s *cdp.Session) network.EnableParams {
 
 var queryNumbers = regexp.MustCompile(`[\d.]+`)
 
-func (r Recorder) onRequest(s *cdp.Session, e network.EventRequestWillBeSent) {
+func (r Listener) onRequest(s *cdp.Session, e network.EventRequestWillBeSent) {
 	// A worker's script request ends in the worker's own session, whose events Pillion never receives.
 	if strings.HasPrefix(e.Request.URL, "data:") || strings.HasPrefix(e.Request.URL, "chrome") || e.LoaderID == "" {
 		return
@@ -93,7 +93,7 @@ func (r Recorder) onRequest(s *cdp.Session, e network.EventRequestWillBeSent) {
 	}
 }
 
-func (r Recorder) newRequest(s *cdp.Session, id network.RequestID, sent *network.Request, by *network.Initiator) Request {
+func (r Listener) newRequest(s *cdp.Session, id network.RequestID, sent *network.Request, by *network.Initiator) Request {
 	request := Request{Method: sent.Method, URL: quote.Cut(sent.URL, maxURL), Started: time.Now(), RequestHeaders: sent.Headers, id: id, session: s}
 	for _, part := range sent.PostDataEntries {
 		request.RequestBody += string(part.Bytes)
@@ -122,7 +122,7 @@ func reasonOf(e network.EventLoadingFailed) string {
 	return ""
 }
 
-func (r Recorder) onResponse(id network.RequestID, response *network.Response) {
+func (r Listener) onResponse(id network.RequestID, response *network.Response) {
 	r.Answered(string(id), int(response.Status))
 	answered := r.Log.change(id, func(request *Request) {
 		request.Status, request.MimeType, request.ResponseHeaders = int(response.Status), response.MimeType, response.Headers
@@ -143,7 +143,7 @@ func (r Recorder) onResponse(id network.RequestID, response *network.Response) {
 	}
 }
 
-func (r Recorder) end(id network.RequestID, note func(*Request)) {
+func (r Listener) end(id network.RequestID, note func(*Request)) {
 	if ended := r.Log.change(id, func(request *Request) {
 		request.Ended = time.Now()
 		note(request)

@@ -1,12 +1,9 @@
-package tools
+package step
 
 import (
 	"context"
-	"strings"
 	"time"
 
-	"pillion/backend/internal/base/quote"
-	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
@@ -17,19 +14,20 @@ import (
 // secretsTimeout limits the check of one frame, which may be hung.
 const secretsTimeout = 2 * time.Second
 
-type secretField struct {
+// SecretField is a filled field for a password, a code or a card.
+type SecretField struct {
 	script.FilledField
-	document *page.Document
+	Document *page.Document
 }
 
-// learnSecrets gives the redactor the current values of the page's secret fields, and returns those fields.
-func (d *Deps) learnSecrets(ctx context.Context, p *page.Page) []secretField {
-	secrets, _ := d.secretFields(ctx, p)
+// LearnSecrets gives the redactor the current values of the page's secret fields, and returns those fields.
+func (d *Deps) LearnSecrets(ctx context.Context, p *page.Page) []SecretField {
+	secrets, _ := d.SecretFields(ctx, p)
 	return secrets
 }
 
-// secretFields is learnSecrets, and says whether every frame answered.
-func (d *Deps) secretFields(ctx context.Context, p *page.Page) (secrets []secretField, complete bool) {
+// SecretFields is LearnSecrets, and says whether every frame answered.
+func (d *Deps) SecretFields(ctx context.Context, p *page.Page) (secrets []SecretField, complete bool) {
 	if state := p.State(); state.Blocked() != nil || state.PendingURL != "" {
 		return nil, false
 	}
@@ -42,19 +40,11 @@ func (d *Deps) secretFields(ctx context.Context, p *page.Page) (secrets []secret
 		for _, field := range filled {
 			if field.Secret() {
 				d.Redactor.RememberSeen(field.Value)
-				secrets = append(secrets, secretField{field, document})
+				secrets = append(secrets, SecretField{field, document})
 			}
 		}
 	}
 	return secrets, complete
-}
-
-// maskJSON applies the redactor, and also masks strings that are a secret too short to look for in running text.
-func (d *Deps) maskJSON(json string, secrets []secretField) string {
-	for _, secret := range secrets {
-		json = strings.ReplaceAll(json, quote.Text(secret.Value), quote.Text(redact.Mask))
-	}
-	return d.Redactor.Text(json)
 }
 
 // learnEnteredSecrets remembers what anyone enters in a secret field, since the page may be gone before an agent reads it.

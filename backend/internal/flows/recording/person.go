@@ -1,4 +1,4 @@
-// Package recording turns what the person does in the viewer into the steps of a flow.
+// Package recording turns what an agent or the person does into the drafts of a flow's steps.
 package recording
 
 import (
@@ -12,6 +12,7 @@ import (
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
@@ -20,8 +21,6 @@ import (
 const (
 	// lookLimit limits how long reading the page can delay the person's input.
 	lookLimit = 3 * time.Second
-	// watched is how much of the page is read to see what a step changed.
-	watched = 9000
 )
 
 // Recording is one job as the person does it. Its lock is held across reads of the page, which
@@ -93,7 +92,7 @@ func (r *Recording) add(tab *browser.Tab, d flow.Draft, element snapshot.Element
 	if d.Navigates() {
 		d.Before = ""
 	}
-	if element.Document != nil && d.Sighted == nil {
+	if element.Document != nil && d.Recorded == nil {
 		d.Unsaveable = flow.Nameless
 	}
 	_, toasts := tab.Lasting.Announcements(0)
@@ -140,11 +139,11 @@ func (r *Recording) Chose(tab *browser.Tab, paths []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch d := r.lastDraft(); {
-	case r.last.tab != tab || d.Sighted == nil || d.Op != "click" && d.Op != "press":
+	case r.last.tab != tab || d.Recorded == nil || !d.Is(action.Click) && !d.Is(action.PressKeys):
 	case len(paths) == 0:
 		r.dropLast()
 	default:
-		d.Step = flow.Step{Op: "upload", Files: paths}
+		d.Step = flow.Step{Op: string(action.Upload), Files: paths}
 	}
 }
 
@@ -160,7 +159,7 @@ func (r *Recording) Filled(ctx context.Context, tab *browser.Tab, d *page.Docume
 	view := r.viewOf(tab, d.Page())
 	if element, err := view.Describe(ctx, d, node); err == nil {
 		r.field = nil
-		r.add(tab, flow.Draft{Step: flow.Step{Op: "set_value", Secret: secret}, Sighted: view.Sight(ctx, element)}, element)
+		r.add(tab, flow.Draft{Step: flow.Step{Op: string(action.SetValue), Secret: secret}, Recorded: view.Record(ctx, element)}, element)
 	}
 }
 
@@ -184,7 +183,7 @@ func appeared(ctx context.Context, view *snapshot.View) string {
 	} else if err != nil || !comparison.Replaced() {
 		return ""
 	}
-	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: watched})
+	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: step.WatchedText})
 	return view.Headline()
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"pillion/backend/internal/base/fault"
-	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
@@ -16,16 +16,16 @@ import (
 // surfaces are the roles of elements on which it matters where the pointer is.
 var surfaces = []string{"canvas", "image", "slider", "video", "application"}
 
-// Sight describes an element for a flow. The point is kept for a surface, or for any element if exact is set.
-func Sight(ctx context.Context, view *snapshot.View, element snapshot.Element, point *page.Point, exact bool) *flow.Sighting {
+// Record describes an element for a later visit. The point is kept for a surface, or for any element if exact is set.
+func Record(ctx context.Context, view *snapshot.View, element snapshot.Element, point *page.Point, exact bool) *locator.Recorded {
 	if point == nil {
-		return view.Sight(ctx, element)
+		return view.Record(ctx, element)
 	}
-	element, err := Meant(ctx, view, element)
+	element, err := ResolveControl(ctx, view, element)
 	if err != nil {
 		return nil
 	}
-	seen := view.Sight(ctx, element)
+	seen := view.Record(ctx, element)
 	if seen == nil && exact {
 		anchor, err := element.Document.Engine().AnchorOf(ctx, element.Node)
 		if err == nil {
@@ -34,7 +34,7 @@ func Sight(ctx context.Context, view *snapshot.View, element snapshot.Element, p
 		if err != nil {
 			return nil
 		}
-		seen = view.Sight(ctx, element)
+		seen = view.Record(ctx, element)
 	}
 	if seen != nil && (exact || seen.Name == "" && !seen.Field && !slices.Contains([]string{"button", "link"}, seen.Role) || slices.Contains(surfaces, seen.Role)) {
 		if seen.At = Within(ctx, element, *point); seen.At == nil {
@@ -44,8 +44,8 @@ func Sight(ctx context.Context, view *snapshot.View, element snapshot.Element, p
 	return seen
 }
 
-// Meant returns the control that an element is part of, which is what a person means by pressing it.
-func Meant(ctx context.Context, view *snapshot.View, element snapshot.Element) (snapshot.Element, error) {
+// ResolveControl returns the control that an element is part of, which is what a person means by pressing it.
+func ResolveControl(ctx context.Context, view *snapshot.View, element snapshot.Element) (snapshot.Element, error) {
 	meant, err := element.Document.Engine().MeantBy(ctx, element.Node)
 	if err != nil || meant == element.Node || meant == 0 {
 		return element, err
@@ -62,48 +62,48 @@ func Within(ctx context.Context, element snapshot.Element, point page.Point) []f
 	return []float64{math.Round(point.X - box.X), math.Round(point.Y - box.Y)}
 }
 
-func (a *Actor) sight(ctx context.Context, element snapshot.Element, point *page.Point, exact bool) *flow.Sighting {
-	if a.Replaying {
+func (a *Actor) record(ctx context.Context, element snapshot.Element, point *page.Point, exact bool) *locator.Recorded {
+	if a.Unread {
 		return nil
 	}
-	return Sight(ctx, a.View, element, point, exact)
+	return Record(ctx, a.View, element, point, exact)
 }
 
-func (a *Actor) sightEnd(ctx context.Context, end dragEnd) *flow.Sighting {
-	if end.at != nil && !a.Replaying {
+func (a *Actor) recordEnd(ctx context.Context, end dragEnd) *locator.Recorded {
+	if end.at != nil && !a.Unread {
 		var err error
 		if end.element, err = ElementAt(ctx, a.View, *end.at); err != nil {
 			return nil
 		}
 	}
-	return a.sight(ctx, end.element, end.at, true)
+	return a.record(ctx, end.element, end.at, true)
 }
 
-// locate turns a flow's targets into refs and points of the page as it is now.
+// locate turns a step's locators into refs and points of the page as it is now.
 func (a *Actor) locate(ctx context.Context, step Step) (_ Step, err error) {
-	if step.SavedTo != nil {
+	if step.ToLocator != nil {
 		var end Target
-		if end, err = a.findSaved(ctx, *step.SavedTo); err != nil {
+		if end, err = a.findLocated(ctx, *step.ToLocator); err != nil {
 			return step, fault.New(cmp.Or(fault.CodeOf(err), fault.TargetNotFound), "The drag's end: %s", fault.MessageOf(err))
 		}
 		step.To, step.ToPoint, step.Force = end.Ref, end.Point, true
 	}
-	if saved := step.Target.Saved; saved != nil {
-		step.Target, err = a.findSaved(ctx, *saved)
+	if wanted := step.Target.Locator; wanted != nil {
+		step.Target, err = a.findLocated(ctx, *wanted)
 		step.Force = true
 	}
 	return step, err
 }
 
-func (a *Actor) findSaved(ctx context.Context, saved flow.Target) (Target, error) {
-	element, err := a.View.Locate(ctx, saved)
-	if err != nil || saved.At == nil {
+func (a *Actor) findLocated(ctx context.Context, wanted locator.Locator) (Target, error) {
+	element, err := a.View.Locate(ctx, wanted)
+	if err != nil || wanted.At == nil {
 		return Target{Ref: element.Ref}, err
 	}
-	point, err := a.pointIn(ctx, element, saved.At)
+	point, err := a.pointIn(ctx, element, wanted.At)
 	if fault.CodeOf(err) != "" {
 		if err = element.Document.Engine().Reveal(ctx, element.Node, script.Nearest); err == nil {
-			point, err = a.pointIn(ctx, element, saved.At)
+			point, err = a.pointIn(ctx, element, wanted.At)
 		}
 	}
 	return Target{Point: &point}, err

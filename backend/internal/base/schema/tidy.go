@@ -1,46 +1,67 @@
-package tools
+package schema
 
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
-	"pillion/backend/internal/chrome/cdp"
 )
 
 // maxWords keeps a search within the size limit of a regular expression.
 const maxWords = 4000
 
-func invalid(format string, args ...any) error {
-	return fault.New(fault.InvalidRequest, format, args...)
+func decode(data []byte, into any) error {
+	return json.Unmarshal(data, into, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 }
 
-// tidyArguments checks a call's arguments, and normalizes models' loose input to match the schema.
-func (s *schema) tidyArguments(raw []byte) ([]byte, error) {
+// Read checks a call's arguments, and puts them into the struct that the schema is of.
+func (s *Schema) Read(raw []byte, into any) error {
 	var given any
 	if len(raw) > 0 {
-		if err := cdp.Decode(raw, &given); err != nil {
-			return nil, invalid("The arguments are not JSON: %v. Send one object.", err)
+		if err := decode(raw, &given); err != nil {
+			return fault.Invalid("The arguments are not JSON: %v. Send one object.", err)
 		}
 	}
 	if given == nil {
 		given = map[string]any{}
 	}
-	tidy, err := s.tidy(given, "arguments")
+	return s.read(given, "arguments", into)
+}
+
+// Fill is Read for members that are decoded already. Name is what an error calls them.
+func Fill(into any, members map[string]any, name string) error {
+	return Of(reflect.TypeOf(into)).read(members, name, into)
+}
+
+func (s *Schema) read(given any, name string, into any) error {
+	tidy, err := s.tidy(given, name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return json.Marshal(tidy)
+	text, _ := json.Marshal(tidy, jsontext.AllowInvalidUTF8(true)) // It came from JSON.
+	if err := decode(text, into); err != nil {
+		return fault.Invalid("The arguments do not fit: %v. Correct them and call again.", err)
+	}
+	return nil
+}
+
+// Members is the reverse of Fill. It has the fields that are set: a pointer to false or to 0 is, and a plain zero is not.
+func Members(from any) (members map[string]any) {
+	text, _ := json.Marshal(from, json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true)) // It is plain data.
+	_ = decode(text, &members)
+	return members
 }
 
 // tidy returns nil for a placeholder value that means "unused".
-func (s *schema) tidy(value any, name string) (any, error) {
+func (s *Schema) tidy(value any, name string) (any, error) {
 	text, isText := value.(string)
 	if value == nil || isText && text == "" && !s.keepEmpty {
 		return nil, nil
@@ -54,7 +75,7 @@ func (s *schema) tidy(value any, name string) (any, error) {
 	}
 	if isText {
 		var parsed any
-		if cdp.Decode([]byte(text), &parsed) == nil || cdp.Decode([]byte(strings.ToLower(text)), &parsed) == nil {
+		if decode([]byte(text), &parsed) == nil || decode([]byte(strings.ToLower(text)), &parsed) == nil {
 			if value = parsed; value == nil {
 				return nil, nil
 			}
@@ -77,15 +98,10 @@ func (s *schema) tidy(value any, name string) (any, error) {
 	if s.Type == "array" {
 		return s.tidyArray(value, name)
 	}
-	return nil, invalid("%s must be of type %s, not %s. Correct it and call again.", name, s.Type, show(value))
+	return nil, fault.Invalid("%s must be of type %s, not %s. Correct it and call again.", name, s.Type, quote.Value(value))
 }
 
-func show(value any) string {
-	text, _ := json.Marshal(value) // It came from JSON.
-	return quote.Cut(string(text), 60)
-}
-
-func (s *schema) tidyString(value any, name string) (any, error) {
+func (s *Schema) tidyString(value any, name string) (any, error) {
 	var text string
 	switch typed := value.(type) {
 	case string:
@@ -96,15 +112,15 @@ func (s *schema) tidyString(value any, name string) (any, error) {
 		text = strconv.FormatBool(typed)
 	case []any:
 		if !s.keepEmpty {
-			return nil, invalid("%s must be a string, not a list. Correct it and call again.", name)
+			return nil, fault.Invalid("%s must be a string, not a list. Correct it and call again.", name)
 		}
 		encoded, _ := json.Marshal(typed) // Several options, or several keys.
 		text = string(encoded)
 	default:
-		return nil, invalid("%s must be a string, not %s. Correct it and call again.", name, show(value))
+		return nil, fault.Invalid("%s must be a string, not %s. Correct it and call again.", name, quote.Value(value))
 	}
 	if s.words && quote.Length(text) > maxWords {
-		return nil, invalid("%s has %d characters, and a search takes at most %d. Give a part of it.", name, quote.Length(text), maxWords)
+		return nil, fault.Invalid("%s has %d characters, and a search takes at most %d. Give a part of it.", name, quote.Length(text), maxWords)
 	}
 	if s.Enum == nil {
 		return text, nil
@@ -112,10 +128,10 @@ func (s *schema) tidyString(value any, name string) (any, error) {
 	if choice, ok := s.aliases[strings.ToLower(strings.TrimSpace(text))]; ok {
 		return choice, nil
 	}
-	return nil, invalid("%s cannot be %s. Use one of: %s.", name, show(text), strings.Join(s.Enum, ", "))
+	return nil, fault.Invalid("%s cannot be %s. Use one of: %s.", name, quote.Value(text), strings.Join(s.Enum, ", "))
 }
 
-func (s *schema) tidyArray(value any, name string) (any, error) {
+func (s *Schema) tidyArray(value any, name string) (any, error) {
 	items, isList := value.([]any)
 	if !isList {
 		items = []any{value}
@@ -136,7 +152,7 @@ func (s *schema) tidyArray(value any, name string) (any, error) {
 	return kept, nil
 }
 
-func (s *schema) tidyObject(fields map[string]any, name string) (any, error) {
+func (s *Schema) tidyObject(fields map[string]any, name string) (any, error) {
 	if s.Properties == nil {
 		return fields, nil
 	}
@@ -147,7 +163,7 @@ func (s *schema) tidyObject(fields map[string]any, name string) (any, error) {
 			continue
 		}
 		if property == nil {
-			return nil, invalid("%s has no field %s. Its fields are: %s.", name, show(field), strings.Join(s.order, ", "))
+			return nil, fault.Invalid("%s has no field %s. Its fields are: %s.", name, quote.Value(field), strings.Join(s.Order, ", "))
 		}
 		kept, err := property.tidy(value, field)
 		if err != nil {
@@ -158,7 +174,7 @@ func (s *schema) tidyObject(fields map[string]any, name string) (any, error) {
 		}
 	}
 	if missing := slices.IndexFunc(s.Required, func(field string) bool { return tidy[field] == nil }); missing >= 0 {
-		return nil, invalid("%s needs %s. Add it and call again.", name, s.Required[missing])
+		return nil, fault.Invalid("%s needs %s. Add it and call again.", name, s.Required[missing])
 	}
 	return tidy, nil
 }

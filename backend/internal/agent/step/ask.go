@@ -1,0 +1,51 @@
+package step
+
+import (
+	"strings"
+	"time"
+
+	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
+)
+
+const maxMessage = 1000
+
+// Ask gives the call's tab to the person, or goes on with the agent's open request, and waits for the hand-back.
+// With none by the timeout the answer is nil, the request stays open, and waitingOn is its tab.
+func (s *Session) Ask(message string, timeout time.Duration) (answer *control.HandBack, waitingOn string, err error) {
+	message = quote.Cut(s.Redactor.Text(strings.TrimSpace(message)), maxMessage)
+	// The request and its answer reach the timeline as events of their own.
+	s.Listing, s.Last().Subject = ListIfFailed, message
+	request := s.Control.Resume(s.TabID, message)
+	if request == nil {
+		if message == "" {
+			return nil, "", fault.Invalid("You have no open request. Give message: what you need the person to do.")
+		}
+		tab, err := s.Control.Find(s.TabID, control.Read)
+		if err == nil {
+			request, err = s.Control.Ask(tab, message)
+		}
+		if err != nil {
+			return nil, "", err
+		}
+	}
+	switch answer, err = s.Control.Await(request, timeout); {
+	case err != nil || answer == nil:
+		return nil, s.Control.TabOf(request), err
+	case answer.Closed:
+		return nil, "", fault.New(fault.TabClosed,
+			"The person closed %s instead of handing it back. Ask them in the conversation how to go on.", answer.Tab)
+	}
+	return answer, "", s.EnterHandedBack(answer.Tab)
+}
+
+// EnterHandedBack enters a tab that the person has used, and learns the secrets that they left in it.
+func (s *Session) EnterHandedBack(tabID string) error {
+	s.TabID = tabID
+	if err := s.Use(control.Read); err != nil {
+		return err
+	}
+	s.LearnSecrets(s.Ctx, s.Page)
+	return nil
+}

@@ -1,0 +1,50 @@
+package step
+
+import (
+	"context"
+
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/tab/snapshot"
+)
+
+// Look renders, within a budget, what the agent should see of the page. It must run under Read.
+type Look func(ctx context.Context, budget int) (string, error)
+
+// Snapshot is the Look at the page from what is in view.
+func (s *Session) Snapshot(ctx context.Context, budget int) (string, error) {
+	return s.look(ctx, snapshot.Options{Budget: budget})
+}
+
+// nextPage is the Look at a page that follows another, which leaves out the site's unchanged header and sidebars.
+func (s *Session) nextPage(ctx context.Context, budget int) (string, error) {
+	return s.look(ctx, snapshot.Options{Budget: budget, Collapse: true})
+}
+
+func (s *Session) look(ctx context.Context, options snapshot.Options) (string, error) {
+	if s.Page.ShowsPDF() && s.View.Brief {
+		return "", nil
+	}
+	if s.Page.ShowsPDF() {
+		// The navigation succeeded, so an unreadable file is reported but is not a failure.
+		text, err := s.PDF(Part{})(ctx, options.Budget)
+		if fault.CodeOf(err) != "" && ctx.Err() == nil {
+			return fault.MessageOf(err), nil
+		}
+		return text, err
+	}
+	text, err := s.View.Snapshot(ctx, options)
+	s.Last().After.Followed.Appeared = s.View.Headline()
+	return text, err
+}
+
+// Changes is the Look at what has changed since the agent last looked, or a snapshot if it never has.
+func (s *Session) Changes(ctx context.Context, budget int) (string, error) {
+	if s.Page.ShowsPDF() || s.View.Unseen() && !s.View.Brief {
+		return s.Snapshot(ctx, budget)
+	}
+	comparison, err := s.View.Compare(ctx, false)
+	if err != nil {
+		return "", err
+	}
+	return comparison.Report(ctx, budget, true)
+}

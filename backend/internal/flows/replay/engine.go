@@ -1,0 +1,168 @@
+// Package replay runs flows through the gate, and keeps what each agent could save as one.
+package replay
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/flows/flow"
+)
+
+const maxDrafts = 1000
+
+// Engine contains the saved flows, what each agent could save, and its latest replay.
+type Engine struct {
+	*flow.Store
+	gate  *step.Gate
+	tools Tools
+
+	mu     sync.Mutex
+	agents map[string]*activity
+}
+
+type activity struct {
+	drafts []flow.Draft
+	// unsaved is how many of them came since the turn began or the last save.
+	unsaved int
+	run     *Run
+	// told is set once a reply has reported how the run ended.
+	told bool
+	// repairing is set in a turn in which the run has stopped, so that a save under its name repairs it.
+	repairing bool
+}
+
+// New returns the flows of the gate's home. It follows the agents for as long as their hub lasts.
+func New(gate *step.Gate, tools Tools) *Engine {
+	e := &Engine{Store: flow.NewStore(gate.Home, tools.Check), gate: gate, tools: tools, agents: map[string]*activity{}}
+	gate.Hub.Watch(e.onControlEvent)
+	return e
+}
+
+func (e *Engine) with(agent string, use func(*activity)) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.agents[agent] == nil {
+		e.agents[agent] = &activity{}
+	}
+	use(e.agents[agent])
+}
+
+func (e *Engine) onControlEvent(event control.Event) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	switch own := e.agents[event.Agent]; {
+	case own == nil:
+	case event.Kind == control.TurnEnded:
+		own.unsaved, own.repairing = 0, false
+	case event.Kind == control.AgentEnded:
+		if delete(e.agents, event.Agent); own.run != nil {
+			own.run.Cancel()
+		}
+	}
+}
+
+// Note keeps what a call did, since an agent saves a flow only afterwards.
+func (e *Engine) Note(agent string, drafts ...flow.Draft) {
+	e.with(agent, func(own *activity) {
+		own.drafts = append(own.drafts[max(len(own.drafts)+len(drafts)-maxDrafts, 0):], drafts...)
+		own.unsaved = min(own.unsaved+len(drafts), len(own.drafts))
+	})
+}
+
+// NoteDownload credits the last step with a download that began too late for it to see.
+func (e *Engine) NoteDownload(agent, name string) {
+	e.with(agent, func(own *activity) {
+		recent := own.drafts[max(len(own.drafts)-3, 0):]
+		if len(recent) > 0 && !slices.ContainsFunc(recent, func(d flow.Draft) bool { return d.Followed.Download == name }) {
+			recent[len(recent)-1].Followed.Download = name
+		}
+	})
+}
+
+// SaveLast saves an agent's last steps, or with a count of 0 those that are unsaved, or else the repair of its run.
+// If that replaces a flow, kept is the backup of the old one.
+func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (saved flow.Entry, kept string, err error) {
+	var own activity
+	e.with(agent, func(now *activity) {
+		own = *now
+		own.drafts = slices.Clone(now.drafts)
+	})
+	composer := flow.Composer{Params: values, SignIns: e.gate.SignIns.For, Redact: e.gate.Redactor.Text}
+	repairs := own.repairing && count <= 0 && strings.EqualFold(own.run.Name, strings.TrimSpace(name))
+	switch count = cmp.Or(max(count, 0), own.unsaved); {
+	case count > len(own.drafts):
+		err = fault.Invalid("You have done only %d steps that a flow can have. Give fewer, or leave steps out.", len(own.drafts))
+	case repairs && (own.run.going() || own.run.Stop != nil):
+		err = fault.Invalid("%q has not run to its end. Resume it, and then save the repair; or give steps to replace it.",
+			own.run.Name)
+	case repairs:
+		composer.Params = own.run.values
+		saved.Flow, err = own.run.Flow.Repaired(own.run.repairs, composer)
+	case count == 0:
+		err = fault.Invalid("You have done no step since the turn began or the last save. " +
+			"Do the job first, or give steps to reach further back.")
+	default:
+		saved.Flow, err = composer.Compose(own.drafts[len(own.drafts)-count:])
+	}
+	if err == nil {
+		saved.Name, kept, err = e.Save(name, saved.Flow)
+	}
+	if err == nil {
+		e.with(agent, func(own *activity) { own.unsaved, own.repairing = 0, own.repairing && !repairs })
+	}
+	return saved, kept, err
+}
+
+// Start begins an agent's replay in the background, in the session's tab if it names one.
+func (e *Engine) Start(in *step.Session, entry flow.Entry, values flow.Values) (*Run, error) {
+	r, err := e.newRun(in.Caller, entry, values)
+	if err != nil {
+		return nil, err
+	}
+	if in.TabID != "" {
+		r.tabs = []string{in.TabID}
+	}
+	e.with(in.Agent, func(own *activity) {
+		if own.run != nil && own.run.going() {
+			err = fault.Invalid("%q is still running. Wait for it with action resume.", own.run.Name)
+		} else {
+			own.repairing, err = false, e.startLocked(own, r)
+		}
+	})
+	return r, err
+}
+
+func (e *Engine) startLocked(own *activity, r *Run) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	r.cancel, r.ended = cancel, make(chan struct{})
+	if !e.gate.Life.Go(ctx, func(ctx context.Context) {
+		defer cancel()
+		defer close(r.ended)
+		r.play(ctx, func(int) {})
+	}) {
+		cancel()
+		return step.ErrQuitting
+	}
+	*own = activity{run: r, repairing: own.repairing}
+	return nil
+}
+
+// Tell notes that a reply reports how a run has ended, and returns the output that none has had yet.
+func (e *Engine) Tell(r *Run) (output []string) {
+	e.with(r.caller.Agent, func(own *activity) {
+		if own.run != r {
+			return
+		}
+		if !own.told {
+			output = r.output
+		}
+		own.told, own.repairing = true, r.Stop != nil || r.Repaired()
+	})
+	return output
+}
