@@ -12,7 +12,7 @@ import (
 )
 
 // Version is set by the linker.
-var Version = "0.2.0"
+var Version = "0.3.0"
 
 func init() { api.Version = Version }
 

@@ -82,7 +82,7 @@ build_frontend() {
   echo "$sources" >"$built"
 }
 
-version() { echo "${PILLION_VERSION:-$(git describe --tags --match 'v*' 2>/dev/null || echo 0.2.0)}" | sed 's/^v//'; }
+version() { echo "${PILLION_VERSION:-$(git describe --tags --match 'v*' 2>/dev/null || echo 0.3.0)}" | sed 's/^v//'; }
 
 WINDOW_TAGS=desktop,production,webkit2_41
 

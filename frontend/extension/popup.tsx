@@ -1,6 +1,6 @@
 // The pop-up draws what the worker says now, so it never shows a state that has passed.
 import { render } from "preact";
-import type { View, Wish } from "./protocol";
+import type { PopupCommand, View } from "./protocol";
 
 const say = (key: string) => chrome.i18n.getMessage(key);
 
@@ -12,7 +12,7 @@ function connect(): void {
   worker.onDisconnect.addListener(() => setTimeout(connect, 200));
 }
 
-const ask = (wish: Wish) => worker.postMessage(wish);
+const ask = (command: PopupCommand) => worker.postMessage(command);
 
 function Popup(view: View) {
   return (
@@ -33,17 +33,17 @@ function State({ status, paired }: View) {
         {problem ?? say(`${state}Help`)} {browser && <code>{browser}</code>}
       </p>
       {code && <p class="code">{code}</p>}
-      {state === "confirming" && <Action wish="confirm" />}
-      {state === "declined" && <Action wish="askAgain" />}
-      {state === "stranger" && paired && <Action wish="forget" />}
+      {state === "confirming" && <Action command="confirm" />}
+      {state === "declined" && <Action command="askAgain" />}
+      {state === "stranger" && paired && <Action command="forget" />}
     </section>
   );
 }
 
-function Action({ wish }: { wish: "confirm" | "askAgain" | "forget" | "takeOver" }) {
+function Action({ command }: { command: "confirm" | "askAgain" | "forget" | "takeOver" }) {
   return (
-    <button type="button" class="action" onClick={() => ask({ wish })}>
-      {say(wish)}
+    <button type="button" class="action" onClick={() => ask({ command })}>
+      {say(command)}
     </button>
   );
 }
@@ -56,22 +56,23 @@ function Tabs({ tabs, held }: View) {
       <ul class={held ? "held" : undefined}>
         {tabs.map(({ tab, title }) => (
           <li key={tab}>
-            <button type="button" onClick={() => ask({ wish: "show", tab })}>
+            <button type="button" onClick={() => ask({ command: "show", tab })}>
               {title}
             </button>
           </li>
         ))}
       </ul>
       {held && <p>{say("held")}</p>}
-      {tabs.length > 0 && <Action wish="takeOver" />}
+      {tabs.length > 0 && <Action command="takeOver" />}
     </section>
   );
 }
 
 function Fields({ name, port, chosenPort }: View) {
-  const whenValid = (wish: (input: HTMLInputElement) => Wish) => (event: { currentTarget: HTMLInputElement }) => {
-    if (event.currentTarget.reportValidity()) ask(wish(event.currentTarget));
-  };
+  const whenValid =
+    (command: (input: HTMLInputElement) => PopupCommand) => (event: { currentTarget: HTMLInputElement }) => {
+      if (event.currentTarget.reportValidity()) ask(command(event.currentTarget));
+    };
   return (
     <section class="fields">
       <label>
@@ -81,7 +82,7 @@ function Fields({ name, port, chosenPort }: View) {
           pattern=".*\S.*"
           maxLength={60}
           defaultValue={name}
-          onChange={whenValid(({ value }) => ({ wish: "rename", name: value.trim() }))}
+          onChange={whenValid(({ value }) => ({ command: "rename", name: value.trim() }))}
         />
       </label>
       <label>
@@ -92,7 +93,7 @@ function Fields({ name, port, chosenPort }: View) {
           max={65535}
           defaultValue={chosenPort || ""}
           placeholder={port ? String(port) : say("automatic")}
-          onChange={whenValid(({ value }) => ({ wish: "usePort", port: Number(value) }))}
+          onChange={whenValid(({ value }) => ({ command: "usePort", port: Number(value) }))}
         />
       </label>
     </section>

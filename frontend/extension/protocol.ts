@@ -93,8 +93,8 @@ export interface View {
 }
 
 /** What the pop-up asks of the worker. */
-export type Wish =
-  | { wish: "rename"; name: string }
-  | { wish: "usePort"; port: number }
-  | { wish: "show"; tab: TabId }
-  | { wish: "confirm" | "askAgain" | "forget" | "takeOver" };
+export type PopupCommand =
+  | { command: "rename"; name: string }
+  | { command: "usePort"; port: number }
+  | { command: "show"; tab: TabId }
+  | { command: "confirm" | "askAgain" | "forget" | "takeOver" };

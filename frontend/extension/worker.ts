@@ -5,7 +5,7 @@ import { watchDownloads } from "./downloads";
 import { findTab, numberOf } from "./fences";
 import { watchDebugger } from "./leases";
 import { changeProfile, readProfile } from "./profile";
-import type { View, Wish } from "./protocol";
+import type { PopupCommand, View } from "./protocol";
 import { queue } from "./queue";
 import { watchTabs } from "./tabs";
 
@@ -26,7 +26,7 @@ chrome.alarms.onAlarm.addListener(() => undefined);
 chrome.runtime.onConnect.addListener((popup) => {
   popups.add(popup);
   popup.onDisconnect.addListener(() => popups.delete(popup));
-  popup.onMessage.addListener((wish: Wish) => void inOrder(() => grant(wish).finally(redraw)));
+  popup.onMessage.addListener((command: PopupCommand) => void inOrder(() => grant(command).finally(redraw)));
   void inOrder(redraw);
 });
 void inOrder(redraw);
@@ -53,9 +53,9 @@ async function redraw(): Promise<void> {
   for (const popup of popups) popup.postMessage(view);
 }
 
-async function grant(wanted: Wish): Promise<void> {
+async function grant(wanted: PopupCommand): Promise<void> {
   const { link } = connection;
-  switch (wanted.wish) {
+  switch (wanted.command) {
     case "rename":
       await changeProfile({ name: wanted.name });
       // The pairing request includes the name, so reconnect to send it again.

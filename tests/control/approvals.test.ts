@@ -72,29 +72,26 @@ test.for(["popup", "noopener"])("the person is asked once about a %s window that
   expect([viewer.state?.approvals, site.requests.includes("/held")]).toEqual([[], false]);
 });
 
-test.for(["own", "extension"])(
-  "closing a tab of the %s browser does not let its held request go",
-  async (kind) => {
-    const { viewer, agent, ask } = await start(kind);
-    ask();
-    const path = `/closed-${kind}`;
-    // Unloading slowly gives a released request time to arrive.
-    const url = site.page(`<h1>Start</h1><script>
+test.for(["own", "extension"])("closing a tab of the %s browser does not let its held request go", async (kind) => {
+  const { viewer, agent, ask } = await start(kind);
+  ask();
+  const path = `/closed-${kind}`;
+  // Unloading slowly gives a released request time to arrive.
+  const url = site.page(`<h1>Start</h1><script>
     onpagehide = () => { for (const end = Date.now() + 200; Date.now() < end; ); };
     new EventSource("${path}-signal").onmessage = () => location = "${site.crossSite(path)}"</script>`);
-    let leave: (() => void) | undefined;
-    site.route(`${path}-signal`, (_, response) => {
-      response.writeHead(200, { "Content-Type": "text/event-stream" }).flushHeaders();
-      leave = () => response.write("data: go\n\n");
-    });
-    const tab = tabOf(await agent.ok("browser_navigate", { url }));
-    (await until("the page to listen", () => leave))();
-    await until("a question", () => viewer.state?.approvals[0]);
-    await viewer.ask("closeTab", { tab });
-    await agent.ok("browser_tabs", { action: "new", url: site.page("<h1>Later</h1>") });
-    expect(site.requests).not.toContain(path);
-  },
-);
+  let leave: (() => void) | undefined;
+  site.route(`${path}-signal`, (_, response) => {
+    response.writeHead(200, { "Content-Type": "text/event-stream" }).flushHeaders();
+    leave = () => response.write("data: go\n\n");
+  });
+  const tab = tabOf(await agent.ok("browser_navigate", { url }));
+  (await until("the page to listen", () => leave))();
+  await until("a question", () => viewer.state?.approvals[0]);
+  await viewer.ask("closeTab", { tab });
+  await agent.ok("browser_tabs", { action: "new", url: site.page("<h1>Later</h1>") });
+  expect(site.requests).not.toContain(path);
+});
 
 test("a tab that the person opened is read without a question", async () => {
   const { viewer, agent, ask } = await start("own");

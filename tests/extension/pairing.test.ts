@@ -68,34 +68,31 @@ test("a copy with no key pairs only once the person confirms in its pop-up too",
   await popup.shows("Connected");
 });
 
-test.for(["with its key", "with no key"])(
-  "another program on the port gets nothing from a copy %s",
-  async (copy) => {
-    const pillion = await startPillion({ kind: "own", args: null });
-    const heard: { id?: number; error?: object; result?: object; profile?: string }[] = [];
-    const server = createServer((_, response) => response.end()).listen(pillion.port, "127.0.0.1");
-    await once(server, "listening");
-    onTestFinished(() => void server.close());
-    new WebSocketServer({ server }).on("connection", (socket: WebSocket) => {
-      socket.once("message", () => {
-        socket.send(JSON.stringify({ nonce: "n", proof: "made up" }));
-        socket.on("message", (text) => {
-          if (heard.push(JSON.parse(String(text))) > 1) return;
-          socket.send(JSON.stringify({ id: 1, method: "Bridge.reportTabs" }));
-          socket.send(JSON.stringify({ id: 2, method: "Bridge.openTab" }));
-        });
+test.for(["with its key", "with no key"])("another program on the port gets nothing from a copy %s", async (copy) => {
+  const pillion = await startPillion({ kind: "own", args: null });
+  const heard: { id?: number; error?: object; result?: object; profile?: string }[] = [];
+  const server = createServer((_, response) => response.end()).listen(pillion.port, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  new WebSocketServer({ server }).on("connection", (socket: WebSocket) => {
+    socket.once("message", () => {
+      socket.send(JSON.stringify({ nonce: "n", proof: "made up" }));
+      socket.on("message", (text) => {
+        if (heard.push(JSON.parse(String(text))) > 1) return;
+        socket.send(JSON.stringify({ id: 1, method: "Bridge.reportTabs" }));
+        socket.send(JSON.stringify({ id: 2, method: "Bridge.openTab" }));
       });
     });
-    if (copy === "with its key") {
-      await (await Popup.open(await PersonalBrowser.open(pillion))).shows("Found another Pillion");
-      expect(heard).toEqual([]);
-    } else {
-      await PersonalBrowser.open(pillion, await keylessCopy(pillion));
-      await until("both refusals", () => heard.length >= 3);
-      expect(heard.slice(1)).toEqual([1, 2].map((id) => ({ id, error: expect.anything() })));
-    }
-  },
-);
+  });
+  if (copy === "with its key") {
+    await (await Popup.open(await PersonalBrowser.open(pillion))).shows("Found another Pillion");
+    expect(heard).toEqual([]);
+  } else {
+    await PersonalBrowser.open(pillion, await keylessCopy(pillion));
+    await until("both refusals", () => heard.length >= 3);
+    expect(heard.slice(1)).toEqual([1, 2].map((id) => ({ id, error: expect.anything() })));
+  }
+});
 
 test("the agents' token cannot pair, and an extension of another version is told what to update", async () => {
   const pillion = await start();

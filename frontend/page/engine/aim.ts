@@ -1,8 +1,9 @@
 // Finds the point at which a pointer reaches an element, or the reason why there is none.
 import { editorOf } from "./editors";
+import { labelsOf } from "./labels";
 import { reveal } from "./scroll";
 import { interactive } from "./selectors";
-import { isDisabled, labelsOf } from "./semantics";
+import { isDisabled } from "./semantics";
 import { boxesOf, closest, contains, elementOf, is, isRendered, isVisible, lineage, parentOf, shadowOf } from "./tree";
 
 export interface Point {

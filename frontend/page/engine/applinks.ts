@@ -1,7 +1,8 @@
 // A link to another application opens a browser dialog, which blocks all input to the tab.
+import { askedPrefix, browserSchemes } from "../words.generated";
 import { isActing } from "./changes";
 
-const forTheBrowser = /^(https?|about|blob|data|file|filesystem|javascript|chrome[\w-]*|view-source):/;
+const forTheBrowser = new RegExp(`^(${browserSchemes}):`);
 let always = false;
 
 /** In a real window the person sees that dialog, so there only an agent's links are declined. */
@@ -11,7 +12,7 @@ export function declineAllAppLinks(): void {
 
 function declines(url: string): boolean {
   if (!(always || isActing()) || !url || forTheBrowser.test(url)) return false;
-  console.debug(`pillion-asked app ${url}`);
+  console.debug(`${askedPrefix} app ${url}`);
   return true;
 }
 

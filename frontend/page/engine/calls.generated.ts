@@ -12,6 +12,7 @@ export interface Calls {
   cancelChooser: { args: [Node]; result: unknown };
   candidates: { args: [{ role?: string; name?: string; label?: string; text?: string; placeholder?: string; testId?: string; selector?: string; near?: string }]; result: { candidates: { node: Node; visible: boolean; disabled: boolean; words: string; leaf: Node; clickable: boolean; label: string; type: string }[]; complete: boolean; badSelector: boolean } };
   changesSince: { args: [number, boolean]; result: { sequence: number; overflow: boolean; reshaped: boolean; title: string; added: Node[]; touched: Node[]; removed: Node[]; hidden: Node[]; restless: Node[] } };
+  changing: { args: []; result: { busy: boolean; drawing: boolean; download: boolean } };
   childrenOf: { args: [Node]; result: Node[] };
   choose: { args: [Node, string[]]; result: { problem: "missing" | "ambiguous" | "disabled"; labels: string[] } };
   chosenIn: { args: [Node]; result: string[] };
@@ -51,7 +52,6 @@ export interface Calls {
   looksOf: { args: [Node]; result: { role: string; name: string; twins: Node[]; field: { password: boolean; autocomplete: string; label: string } } };
   mainScroller: { args: []; result: { inner: boolean; box: { x: number; y: number; width: number; height: number }; top: number; range: number } };
   markdown: { args: [...Node[]]; result: { text: string; parts: { frame: Node; field: { password: boolean; autocomplete: string; label: string; value: string } }[] } };
-  meantBy: { args: [Node]; result: Node };
   namesakes: { args: [string]; result: Node[] };
   nextChange: { args: [number]; result: boolean };
   nextControl: { args: [string]; result: { control: Node; named: boolean } };
@@ -70,6 +70,7 @@ export interface Calls {
   readRows: { args: [Node, string, { selector: string; attribute: string }[]]; result: { headings: string[]; keys: { id: number; hash: number; place: number; blank: boolean }[]; numbered: boolean; total: number; cellsUndrawn: boolean } };
   receivedFiles: { args: [Node]; result: string[] };
   reportTitle: { args: []; result: unknown };
+  resolveControl: { args: [Node]; result: Node };
   reveal: { args: [Node, "center" | "nearest"]; result: unknown };
   rootElement: { args: []; result: Node };
   rowCells: { args: [number[]]; result: string[][] };
@@ -88,7 +89,6 @@ export interface Calls {
   stageChunk: { args: [number, string]; result: unknown };
   stageFile: { args: [string, string]; result: unknown };
   stateOf: { args: [Node]; result: { connected: boolean; visible: boolean; disabled: boolean } };
-  stirring: { args: []; result: { busy: boolean; drawing: boolean; download: boolean } };
   surroundings: { args: [Node, ...Node[]]; result: { around: { cells: { text: string; column: string }[]; inRow: boolean; leads: boolean; column: string; sections: string[]; title: string; badge: string }[]; own: number } };
   survey: { args: [number, boolean, number, ...Node[]]; result: { hints: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[]; number: number; unchanged: Node[]; small: Node[] } };
   sweep: { args: [number, number, number]; result: boolean };

@@ -166,7 +166,7 @@ function animationsInView(): Animation[] {
 }
 
 /** Waits for a frame, and says whether the action was still having effects in it. */
-export async function stirring(): Promise<{ busy: boolean; drawing: boolean; download?: true }> {
+export async function changing(): Promise<{ busy: boolean; drawing: boolean; download?: true }> {
   changeCount();
   const before = action?.effects ?? 0;
   const drawing = await nextFrame();

@@ -1,9 +1,11 @@
 // Tables and ARIA grids as rows of cells, each cell in the column that a person sees it in.
+import { cellRoles } from "../words.generated";
+import { withRoles } from "./selectors";
 import { closest, is, isRendered } from "./tree";
 
 export const tables = "table,[role=table],[role=grid],[role=treegrid]";
 const rowSelector = "tr,[role=row]";
-const cellSelector = "td,th,[role=cell],[role=gridcell],[role=columnheader],[role=rowheader]";
+const cellSelector = `td,th,${withRoles(cellRoles)}`;
 const widestSpan = 100;
 
 export interface GridRow {

@@ -1,6 +1,7 @@
 // Names for what the page left unnamed: icons, the shapes of a drawing, and fields without a label.
+
+import { labelsOf } from "./labels";
 import { interactive, labelable } from "./selectors";
-import { labelsOf } from "./semantics";
 import {
   boxesOf,
   childrenOf,

@@ -1,10 +1,11 @@
 // Finds candidates anywhere in a document, cheaply. Go confirms each against the accessibility tree.
 import { stateOf } from "./aim";
 import { contextOf } from "./context";
+import { labelsOf, labelText } from "./labels";
 import { isSurface, isWordless, madeUpName } from "./names";
 import { isPassword } from "./secrets";
 import { interactive, labelable } from "./selectors";
-import { labelsOf, labelText, mayHaveRole, roleOf, roughSelector } from "./semantics";
+import { mayHaveRole, roleOf, roughSelector } from "./semantics";
 import { isShownDespiteAria } from "./sight";
 import {
   allRoots,

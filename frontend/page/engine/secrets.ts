@@ -1,5 +1,5 @@
 import { send } from "../send";
-import { labelText } from "./semantics";
+import { labelText } from "./labels";
 import { selectAll } from "./tree";
 
 // A field still counts as a password when the page reveals it, and so does its value in any other field.

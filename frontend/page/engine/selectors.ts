@@ -1,10 +1,7 @@
 // The kinds of element that can be operated.
+import { fieldRoles, widgetRoles } from "../words.generated";
 
-export const widgetRoles =
-  "button link checkbox radio switch tab option menuitem menuitemcheckbox menuitemradio treeitem";
-export const fieldRoles = "textbox searchbox combobox slider spinbutton listbox";
-
-function withRoles(roles: string): string {
+export function withRoles(roles: string): string {
   return roles
     .split(" ")
     .map((role) => `[role~=${role}]`)

@@ -1,8 +1,11 @@
 // Roles and names as the DOM alone suggests them. Chromium's accessibility tree has the final say; these narrow a
 // search down, and are the fallback where that tree is unavailable.
-import { editable, fieldRoles, interactive, widgetRoles } from "./selectors";
+
+import { fieldRoles, widgetRoles } from "../words.generated";
+import { labelText } from "./labels";
+import { editable, interactive } from "./selectors";
 import { showsMoreThanTree } from "./sight";
-import { activeElement, childrenOf, closest, is, isRendered, parentOf, shownText, squeeze } from "./tree";
+import { activeElement, childrenOf, closest, is, isRendered, parentOf, shownText } from "./tree";
 
 const selectorsByRole: Record<string, string> = {
   button: "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])",
@@ -53,29 +56,6 @@ export function roughSelector(role: string): string {
 export function roleOf(element: Element): string | undefined {
   const implicit = () => Object.entries(selectorsByRole).find(([, selector]) => is(element, selector))?.[0];
   return element.getAttribute("role")?.split(" ")[0] ?? implicit();
-}
-
-// An element's own `labels` searches the whole document, which for each button of a long table takes minutes.
-const labelsByControl = new Map<Node, Map<Element | null, HTMLLabelElement[]>>();
-
-export function labelsOf(element: Element): HTMLLabelElement[] {
-  if (!("labels" in element)) return [];
-  const root = element.getRootNode() as Document | ShadowRoot | Element;
-  let index = labelsByControl.get(root);
-  if (!index) {
-    const labels = root === document ? document.getElementsByTagName("label") : root.querySelectorAll("label");
-    index = Map.groupBy(labels, (label) => label.control);
-    labelsByControl.set(root, index);
-    queueMicrotask(() => labelsByControl.clear());
-  }
-  return index.get(element) ?? [];
-}
-
-/** What labels an element from outside: ARIA, or its label elements. */
-export function labelText(element: Element): string {
-  const labellers = element.ariaLabelledByElements ?? [];
-  const textOf = (elements: readonly Element[]) => squeeze(elements.map((label) => label.textContent).join(" "));
-  return textOf(labellers) || squeeze(element.getAttribute("aria-label")) || textOf(labelsOf(element));
 }
 
 export function isDisabled(node: Node): boolean {

@@ -1,8 +1,8 @@
 // What a person can see and reach, where the accessibility tree says otherwise.
 
 import { editorOf, relayFor } from "./editors";
+import { labelsOf } from "./labels";
 import { editable, interactive } from "./selectors";
-import { labelsOf } from "./semantics";
 import { boxesOf, closest, contains, is, isVisible, lineage, parentOf, shownText, squeeze, walk } from "./tree";
 
 const farOff = 500;

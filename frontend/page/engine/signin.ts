@@ -1,8 +1,8 @@
 // Finds sign-in forms, fills them with saved secrets, and reports what is typed into them.
 import { send } from "../send";
 import { conceal, concealField } from "./conceal";
+import { labelText } from "./labels";
 import { isPassword } from "./secrets";
-import { labelText } from "./semantics";
 import { activeElement, closest, isVisible, lineage, nextFrame, selectAll } from "./tree";
 
 type Part = "username" | "password" | "code";

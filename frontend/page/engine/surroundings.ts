@@ -1,10 +1,11 @@
 // What a person would use to distinguish an element from others with its name: its row, its column
 // and the headings above it.
 import { stateOf } from "./aim";
+import { labelsOf, labelText } from "./labels";
 import { isSurface, withoutGlyphs } from "./names";
 import { secrecyOf } from "./secrets";
 import { interactive, labelable } from "./selectors";
-import { labelsOf, labelText, roleOf } from "./semantics";
+import { roleOf } from "./semantics";
 import {
   childrenOf,
   closest,
@@ -247,7 +248,7 @@ export function looksOf(node: Node): Looks {
 }
 
 /** What a person means by pressing a node: the control around it, or the whole element that shows a pointer cursor. */
-export function meantBy(node: Node): Node {
+export function resolveControl(node: Node): Node {
   const control = closest(node, `label,${interactive}`);
   if (control instanceof HTMLLabelElement)
     return control.control && stateOf(control.control).visible ? control.control : control;

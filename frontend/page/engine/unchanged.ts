@@ -1,6 +1,6 @@
 // Finds the parts of a range that are unchanged since an earlier survey, so that a diff need not reread them. DOM
 // changes are known from mutations. Style and focus changes cause none, so those are compared.
-import { labelsOf } from "./semantics";
+import { labelsOf } from "./labels";
 import { activeElement, lineage, shadowOf } from "./tree";
 
 /** Elements that the accessibility tree describes by nothing but their attributes, content and style. */

@@ -1,9 +1,10 @@
 import type { Option, Popup } from "../../src/link/protocol";
+import { pickerTypes } from "../words.generated";
 import { closest, focused, listen, replaceDefault, reportPopup, visibleBox } from "./listen";
 
 type Control = HTMLSelectElement | HTMLInputElement;
 
-const pickerTypes: Popup["kind"][] = ["date", "datetime-local", "month", "week", "time", "color"];
+const pickerKinds = pickerTypes.split(" ") as Popup["kind"][];
 const maxOptions = 10_000;
 const maxSuggestions = 200;
 const maxLabel = 300;
@@ -45,7 +46,7 @@ function isDropDown(element: Element | undefined): element is HTMLSelectElement 
 }
 
 function pickerKind(input: HTMLInputElement): Popup["kind"] | undefined {
-  return pickerTypes.find((type) => type === input.type);
+  return pickerKinds.find((type) => type === input.type);
 }
 
 function isPicker(element: Element): element is HTMLInputElement & { readOnly: false } {

@@ -1,4 +1,5 @@
-import { watchWishes } from "./wishes";
+import { askedPrefix } from "../words.generated";
+import { watchPermissions } from "./permissions";
 
 /**
  * Reports each request that makes the browser show a dialog of its own, which blocks all input to the tab. With
@@ -7,7 +8,7 @@ import { watchWishes } from "./wishes";
 export default function watchPrompts(unseen: boolean): void {
   // Taken before the page's scripts run, so a page that wraps the console sees nothing.
   const report = console.debug.bind(console);
-  if (unseen) watchWishes(report);
+  if (unseen) watchPermissions(report);
   // A passkey that is only offered among a field's suggestions opens nothing.
   const wantsPasskey = (options?: CredentialRequestOptions) =>
     options?.publicKey && options.mediation !== "conditional";
@@ -28,7 +29,7 @@ export default function watchPrompts(unseen: boolean): void {
     methods[method] = new Proxy(native, {
       apply(target, self, args) {
         if (!opens(args[0])) return Reflect.apply(target, self, args);
-        report(`pillion-asked ${kind}`);
+        report(`${askedPrefix} ${kind}`);
         return unseen
           ? Promise.reject(new DOMException("The request was declined.", "NotAllowedError"))
           : Reflect.apply(target, self, args);

@@ -1,3 +1,5 @@
+import { timerPrefix } from "../words.generated";
+
 type InspectorConsole = Console & { context(): Console };
 
 /**
@@ -13,6 +15,6 @@ export default function reportTimer(timerFunction: string, [callback, delay]: un
   // A console of its own, because the page may have wrapped the methods of the global one.
   (console as InspectorConsole)
     .context()
-    .debug("pillion-timer", milliseconds, inInput, timerFunction, milliseconds, source.length, source.slice(0, 80));
+    .debug(timerPrefix, milliseconds, inInput, timerFunction, milliseconds, source.length, source.slice(0, 80));
   return false;
 }

@@ -14,7 +14,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
 import { go, print, setWindowMode } from "../actions";
 import { copyText, locate, openApp, readText } from "../device";
-import type { Granting, Wish } from "../link/protocol";
+import type { Granting, PermissionRequest } from "../link/protocol";
 import { ask } from "../link/socket";
 import { attempt, settingsSection, setup, tab } from "../store";
 import { hostOf, type Phrase, t } from "../text";
@@ -26,8 +26,8 @@ export function PageCards() {
   return (
     <>
       {current.hung && <Hung key={current.id} />}
-      {current.wishes.map((wish) => (
-        <WishCard key={wish.id} tab={current.id} wish={wish} />
+      {current.wishes.map((request) => (
+        <PermissionCard key={request.id} tab={current.id} request={request} />
       ))}
     </>
   );
@@ -89,7 +89,7 @@ const needsWindow = (icon: LucideIcon, title: Phrase): Wording => ({
   run: () => void setWindowMode(true),
 });
 
-const wordings: Record<Wish["kind"], Wording> = {
+const wordings: Record<PermissionRequest["kind"], Wording> = {
   location: {
     icon: MapPin,
     title: "{site} wants to know your location",
@@ -123,7 +123,7 @@ const wordings: Record<Wish["kind"], Wording> = {
   device: needsWindow(AppWindow, "{site} wants to connect to a device"),
 };
 
-function WishCard({ tab, wish: { id, kind, origin, url } }: { tab: string; wish: Wish }) {
+function PermissionCard({ tab, request: { id, kind, origin, url } }: { tab: string; request: PermissionRequest }) {
   const { icon, title, help, yes, run } = wordings[kind];
   const busy = useSignal(false);
   const answer = (answer: Granting["answer"], more?: Partial<Granting>) =>

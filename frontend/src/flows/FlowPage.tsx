@@ -4,13 +4,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { openFlows } from "../actions";
 import type { FlowEdit, FlowStep, SavedFlow } from "../link/protocol";
 import { ask } from "../link/socket";
-import { Problem } from "../screens/NoBrowser";
 import { Panel } from "../screens/Setting";
 import { attempt, shownFlow } from "../store";
 import { t } from "../text";
 import { Confirm } from "../ui/Confirm";
 import { submitted } from "../ui/form";
 import { IconButton } from "../ui/IconButton";
+import { Problem } from "../ui/Problem";
 import { wordsFor } from "./words";
 
 type Edit = (change: FlowEdit["change"], details?: Partial<FlowEdit>) => Promise<unknown>;

@@ -476,6 +476,24 @@ export interface PastedFile {
   data: string;
 }
 
+export interface PermissionRequest {
+  id: number;
+  kind:
+    | "location"
+    | "notifications"
+    | "clipboard"
+    | "app"
+    | "popup"
+    | "print"
+    | "picker"
+    | "passkey"
+    | "screen"
+    | "payment"
+    | "device";
+  origin: string;
+  url: string;
+}
+
 export interface Pick {
   value: string;
 }
@@ -762,7 +780,7 @@ export interface Tab {
   activity: Activity | null;
   ask: Ask | null;
   prompt: Prompt | null;
-  wishes: Wish[];
+  wishes: PermissionRequest[];
 }
 
 export interface TabID {
@@ -813,24 +831,6 @@ export interface Visit {
 export interface Wanted {
   accept: string;
   folder: boolean;
-}
-
-export interface Wish {
-  id: number;
-  kind:
-    | "location"
-    | "notifications"
-    | "clipboard"
-    | "app"
-    | "popup"
-    | "print"
-    | "picker"
-    | "passkey"
-    | "screen"
-    | "payment"
-    | "device";
-  origin: string;
-  url: string;
 }
 
 export interface Zoom {

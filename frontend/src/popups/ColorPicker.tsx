@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { type Phrase, t } from "../text";
 import { submitted } from "../ui/form";
-import type { PickerProps } from "./PagePopup";
+import type { PickerProps } from "./picker";
 
 const swatches = `#000000 #5f6368 #bdc1c6 #ffffff #795548 #d93025 #f57c00 #fbc02d
   #7cb342 #188038 #00897b #039be5 #1a73e8 #3949ab #8e24aa #d81b60`.split(/\s+/);

@@ -5,7 +5,7 @@ import { language, type Phrase, t } from "../text";
 import { IconButton } from "../ui/IconButton";
 import { addDays, addMonths, format, monthGrid, parse, today, two } from "./calendar";
 import { formatTime, Limits, nearest, timeIn } from "./limits";
-import type { PickerProps } from "./PagePopup";
+import type { PickerProps } from "./picker";
 
 const wheels = [
   { label: "Hour", unit: 3600, within: 86_400 },

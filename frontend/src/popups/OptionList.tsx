@@ -3,7 +3,7 @@ import { Fragment } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../text";
 import { moved, typedTo } from "./choosing";
-import type { PickerProps } from "./PagePopup";
+import type { PickerProps } from "./picker";
 
 const typingPause = 1000;
 

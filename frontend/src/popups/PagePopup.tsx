@@ -11,13 +11,7 @@ import { ColorPicker } from "./ColorPicker";
 import { contextMenu } from "./contextMenu";
 import { DatePicker } from "./DatePicker";
 import { OptionList } from "./OptionList";
-
-export interface PickerProps {
-  popup: Popup;
-  /** Gives the page a value and leaves the picker open. */
-  set(value: string): void;
-  close(): void;
-}
+import type { PickerProps } from "./picker";
 
 let lastId = 0;
 

@@ -7,7 +7,7 @@ import { type Phrase, t } from "../text";
 import { explain } from "../text/explain";
 import { BusyButton, useBusy } from "../ui/BusyButton";
 import { Copyable } from "../ui/Copyable";
-import { Problem } from "./NoBrowser";
+import { Problem } from "../ui/Problem";
 
 // Shared, because the settings open over the first page and both show it.
 const list = signal<HostList | undefined>();

@@ -5,7 +5,8 @@ import { setup, state } from "../store";
 import { sizeOf, t } from "../text";
 import { explain, say } from "../text/explain";
 import { submitted } from "../ui/form";
-import { StatusPage } from "./Status";
+import { Problem } from "../ui/Problem";
+import { StatusPage } from "../ui/StatusPage";
 
 export function NoBrowser() {
   const problem = useSignal("");
@@ -40,14 +41,6 @@ export function NoBrowser() {
       )}
     </StatusPage>
   );
-}
-
-export function Problem({ text }: { text: string | undefined }) {
-  return text ? (
-    <p class="problem" role="alert">
-      {text}
-    </p>
-  ) : null;
 }
 
 export function InstallButton() {

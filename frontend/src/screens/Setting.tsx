@@ -6,8 +6,8 @@ import { notice, setup } from "../store";
 import { t } from "../text";
 import { explain } from "../text/explain";
 import { BusyButton } from "../ui/BusyButton";
+import { Problem } from "../ui/Problem";
 import { fields, textOf, valueFrom } from "./fields";
-import { Problem } from "./NoBrowser";
 
 export function Row({ label, help, children }: { label: string; help?: string; children?: ComponentChildren }) {
   return (

@@ -7,7 +7,7 @@ import { language, t } from "../text";
 import { say } from "../text/explain";
 import { Confirm } from "../ui/Confirm";
 import { Copyable } from "../ui/Copyable";
-import { Problem } from "./NoBrowser";
+import { Problem } from "../ui/Problem";
 import { Panel, Row } from "./Setting";
 
 function when(time: string): string {

@@ -8,7 +8,7 @@ import { notice } from "../store";
 import { type Phrase, t } from "../text";
 import { explain } from "../text/explain";
 import { submitted } from "../ui/form";
-import { Problem } from "./NoBrowser";
+import { Problem } from "../ui/Problem";
 
 interface Props {
   /** The sign-in to change. */

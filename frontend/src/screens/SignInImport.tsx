@@ -6,7 +6,7 @@ import type { Imported, Skipped } from "../link/protocol";
 import { ask } from "../link/socket";
 import { type Phrase, sizeOf, t } from "../text";
 import { explain } from "../text/explain";
-import { Problem } from "./NoBrowser";
+import { Problem } from "../ui/Problem";
 import { Panel, Row } from "./Setting";
 
 /** In base64 this fits one message. */

@@ -1,34 +1,14 @@
-import { CloudOff, Frown, KeyRound, type LucideIcon, Moon, ShieldAlert, TriangleAlert } from "lucide-preact";
-import type { ComponentChildren, VNode } from "preact";
+import { CloudOff, Frown, KeyRound, Moon, ShieldAlert, TriangleAlert } from "lucide-preact";
+import type { VNode } from "preact";
 import { closeTab, go } from "../actions";
 import type { State, Tab } from "../link/protocol";
 import { link, notPaired, tell } from "../link/socket";
 import { settingsSection, setup } from "../store";
 import { hostOf, type Phrase, t } from "../text";
 import { say } from "../text/explain";
+import { StatusPage } from "../ui/StatusPage";
 import { Home } from "./Home";
 import { NoBrowser } from "./NoBrowser";
-
-/** A page of the viewer's own. Without an icon it shows a spinner. */
-export function StatusPage({
-  icon: Icon,
-  title,
-  children,
-}: {
-  icon?: LucideIcon;
-  title: string;
-  children?: ComponentChildren;
-}) {
-  return (
-    <div class="screen">
-      <div class="status">
-        {Icon ? <Icon size={40} strokeWidth={1.5} /> : <span class="spinner large" />}
-        <h2>{title}</h2>
-        {children}
-      </div>
-    </div>
-  );
-}
 
 function Action({ label, run, primary }: { label: Phrase; run(): void; primary?: boolean }) {
   return (

@@ -191,7 +191,7 @@ func (h *Hub) quietly(change func()) {
 	h.saveSoonLocked()
 	for tab, state := range h.tabs {
 		held := h.heldLocked(state)
-		tab.Lasting.SetPrivate(held)
+		tab.State.SetPrivate(held)
 		tab.SetSpare(state.spare && !state.used, held || state.owner != nil || state.running != nil || state.waiting > 0 || h.viewed == tab)
 	}
 }

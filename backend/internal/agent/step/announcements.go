@@ -12,11 +12,11 @@ const maxAnnouncements = 5
 
 // NewAnnouncements returns the page's toasts since they were last asked for, and adds them to the step's record.
 func (s *Session) NewAnnouncements() (fresh []string) {
-	if s.Page == nil || s.Tab.Err() != nil || s.Tab.Lasting.Private.Load() {
+	if s.Page == nil || s.Tab.Err() != nil || s.Tab.State.Private.Load() {
 		return nil
 	}
 	var messages []string
-	messages, s.memory.announcements = s.Tab.Lasting.Announcements(s.memory.announcements)
+	messages, s.memory.announcements = s.Tab.State.Announcements(s.memory.announcements)
 	after := &s.Last().After
 	for _, message := range slices.Backward(messages) {
 		if message = s.Redactor.Text(message); len(fresh) < maxAnnouncements && !slices.Contains(fresh, message) {

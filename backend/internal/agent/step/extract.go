@@ -106,7 +106,7 @@ func (s *Session) Extract(asked Extraction, take func(progress *Extracted, rows 
 // stillShows reports whether the tab is where an extraction left it, or at the page that it had just asked for.
 func (x *extractor) stillShows(earlier *Extracted) bool {
 	rows, err := x.readRows(&earlier.source)
-	if err != nil || len(rows.Keys) == 0 || earlier.reloads != x.Tab.Lasting.Reloads() {
+	if err != nil || len(rows.Keys) == 0 || earlier.reloads != x.Tab.State.Reloads() {
 		return false
 	}
 	return earlier.asked.Next == Scroll || sameRows(rows.Keys, earlier.shown) || earlier.turning && !sameRows(rows.Keys, earlier.first)
@@ -117,7 +117,7 @@ func (x *extractor) run() (err error) {
 		if x.source, err = x.findSource(x.asked); err != nil {
 			return err
 		}
-		x.reloads = x.Tab.Lasting.Reloads()
+		x.reloads = x.Tab.State.Reloads()
 	}
 	if x.asked.Next == Scroll {
 		return x.scrollThrough()

@@ -25,7 +25,7 @@ func (s *Session) reveal(ctx context.Context, wanted signin.Reference, origin st
 // followSecrets searches each document that loads soon after a fill, before an agent reads or uses it.
 func (s *Session) followSecrets(ctx context.Context) error {
 	documents, parsed := s.Page.Documents(), s.Page.State().Parsed
-	if len(documents) == 0 || s.memory.searched == documents[0] || !s.Tab.Lasting.Trust.NearSecret() {
+	if len(documents) == 0 || s.memory.searched == documents[0] || !s.Tab.State.Trust.NearSecret() {
 		return nil
 	}
 	err := autofill.Search(ctx, s.Page, s.Redactor)
@@ -39,7 +39,7 @@ func (s *Session) followSecrets(ctx context.Context) error {
 func (s *Session) admitScript(ctx context.Context) error {
 	for _, tab := range s.Browsers.Tabs() {
 		// A tab that shows a dialog cannot answer.
-		if p := tab.Attached(); p != nil && tab.Lasting.Trust.Related(&s.Tab.Lasting.Trust) && p.State().Blocked() == nil {
+		if p := tab.Attached(); p != nil && tab.State.Trust.Related(&s.Tab.State.Trust) && p.State().Blocked() == nil {
 			if err := autofill.Search(ctx, p, s.Redactor); err != nil {
 				return err
 			}
@@ -50,7 +50,7 @@ func (s *Session) admitScript(ctx context.Context) error {
 
 // MarkScripted keeps saved secrets out of the tab's present document. It fails where one is already reachable.
 func (s *Session) MarkScripted() error {
-	if err := s.Tab.Lasting.Trust.Tamper(page.ErrScripted); err != nil {
+	if err := s.Tab.State.Trust.Tamper(page.ErrScripted); err != nil {
 		return fault.New(fault.NotAllowed, "Script is refused while %w. Finish signing in and, if the page stays, reload it; the other tools still work.", err)
 	}
 	return nil

@@ -78,9 +78,9 @@ func (s *Session) Enter(tab *browser.Tab) error {
 	if err != nil {
 		return err
 	}
-	s.Page, s.thaw = p, p.Freeze()
+	s.Page, s.thaw = p, p.Screen.Freeze()
 	s.View = s.memory.refs.View(s.Control.Agent(), p, s.Redactor)
-	p.KeepAwake()
+	p.Screencast.KeepAwake()
 	if first {
 		s.Earlier = s.takeProblems()
 	}
@@ -96,11 +96,11 @@ func (s *Session) leave() {
 
 // Reloaded reports whether the tab has been loaded again since the agent was last shown its page.
 func (s *Session) Reloaded() bool {
-	return s.memory.reloadsSeen[s.Control.Agent()] != s.Tab.Lasting.Reloads()
+	return s.memory.reloadsSeen[s.Control.Agent()] != s.Tab.State.Reloads()
 }
 
 // NoteSeen records that the agent knows of every reload so far.
-func (s *Session) NoteSeen() { s.memory.reloadsSeen[s.Control.Agent()] = s.Tab.Lasting.Reloads() }
+func (s *Session) NoteSeen() { s.memory.reloadsSeen[s.Control.Agent()] = s.Tab.State.Reloads() }
 
 // ShownURL is the address that NoteURL last recorded for the tab.
 func (s *Session) ShownURL() string { return s.memory.shownURL }
@@ -121,7 +121,7 @@ func (s *Session) NewProblems() []string {
 
 func (s *Session) takeProblems() (problems []string) {
 	if s.Page != nil && s.Tab.Err() == nil {
-		problems, s.memory.problems = s.Tab.Lasting.Problems(s.memory.problems)
+		problems, s.memory.problems = s.Tab.State.Problems(s.memory.problems)
 	}
 	return problems
 }

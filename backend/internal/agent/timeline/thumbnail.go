@@ -50,7 +50,7 @@ func (w *Writer) thumbnailInPause(ctx context.Context, entry pendingEntry) []byt
 // thumbnail is nil unless every secret field could be found and blanked.
 func (w *Writer) thumbnail(ctx context.Context, tab *browser.Tab, target snapshot.Element) (thumbnail []byte) {
 	p := tab.Attached()
-	if p == nil || p.Tracing() || w.URLs().Check(tab.Info().URL) != nil {
+	if p == nil || p.Tracer.Running() || w.URLs().Check(tab.Info().URL) != nil {
 		return nil
 	}
 	secrets, complete := w.SecretFields(ctx, p)
@@ -74,9 +74,9 @@ func (w *Writer) thumbnail(ctx context.Context, tab *browser.Tab, target snapsho
 		}
 	}
 	var shot []byte
-	p.WhileUnused(func() {
+	p.Screen.WhileUnused(func() {
 		_ = autofill.Veiled(ctx, p, w.Redactor, func() (err error) { // The thumbnail is optional.
-			shot, err = p.Screenshot(ctx, cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormatJpeg, Quality: new(int64(50)), OptimizeForSpeed: new(true)})
+			shot, err = p.Screen.Capture(ctx, cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormatJpeg, Quality: new(int64(50)), OptimizeForSpeed: new(true)})
 			return err
 		})
 	})

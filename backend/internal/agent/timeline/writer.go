@@ -114,7 +114,7 @@ func (w *Writer) drain(ctx context.Context) {
 		w.waiting = w.waiting[1:]
 		w.mu.Unlock()
 		var thumbnail []byte
-		_ = fault.Catch(func() error { thumbnail = w.thumbnailInPause(ctx, next); return nil }) // The thumbnail is optional.
+		fault.Panics(func() { thumbnail = w.thumbnailInPause(ctx, next) }) // The thumbnail is optional.
 		w.log.Add(next.Entry, thumbnail)
 	}
 }

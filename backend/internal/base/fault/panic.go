@@ -19,3 +19,8 @@ func Catch(do func() error) (err error) {
 	}()
 	return do()
 }
+
+// Panics is Catch for work that has no error of its own.
+func Panics(work func()) bool {
+	return Catch(func() error { work(); return nil }) != nil
+}

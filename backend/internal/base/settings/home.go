@@ -23,23 +23,36 @@ func DefaultHome() (Home, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot find a folder for Pillion's data (%w). Set PILLION_HOME", err)
 	}
-	return Home(usualHome(runtime.GOOS, user, os.Getenv, exists)), nil
+	home := usualHome(runtime.GOOS, user, os.Getenv)
+	if runtime.GOOS == "windows" {
+		err = migrateHome(filepath.Join(cmp.Or(os.Getenv("LOCALAPPDATA"), filepath.Join(user, "AppData", "Local")), "Pillion"), home)
+	}
+	return Home(home), err
 }
 
-func usualHome(system, user string, getenv func(string) string, exists func(path string) bool) string {
+func usualHome(system, user string, getenv func(string) string) string {
 	switch system {
 	case "windows":
-		// Below a packaged host, such as Claude Desktop, Windows redirects AppData, which would make two profiles. Version 0.1 used it.
-		home, earlier := filepath.Join(user, ".pillion"), filepath.Join(cmp.Or(getenv("LOCALAPPDATA"), filepath.Join(user, "AppData", "Local")), "Pillion")
-		if !exists(home) && exists(earlier) {
-			return earlier
-		}
-		return home
+		// Below a packaged host, such as Claude Desktop, Windows redirects AppData, which would make two profiles.
+		return filepath.Join(user, ".pillion")
 	case "darwin":
 		return filepath.Join(user, "Library", "Application Support", "Pillion")
 	default:
 		return filepath.Join(cmp.Or(getenv("XDG_DATA_HOME"), filepath.Join(user, ".local", "share")), "pillion")
 	}
+}
+
+// migrateHome moves the folder of version 0.1, unless there is a home already.
+func migrateHome(earlier, home string) error {
+	if exists(home) || !exists(earlier) {
+		return nil
+	}
+	// Another command may have been first.
+	if err := os.Rename(earlier, home); err != nil && !exists(home) {
+		return fmt.Errorf("cannot move Pillion's data to its new folder (%w). "+
+			"Quit the older Pillion from its tray icon and try again, or move the folder yourself", err)
+	}
+	return nil
 }
 
 func exists(path string) bool {

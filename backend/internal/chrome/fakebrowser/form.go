@@ -137,7 +137,7 @@ func (t *Tab) engine(function string, c Command) any {
 		return true
 	case "hasEntries":
 		return f.values != form{}.values
-	case "stirring":
+	case "changing":
 		return object{"drawing": true}
 	case "focused":
 		return f.focused
@@ -183,7 +183,7 @@ func (t *Tab) engine(function string, c Command) any {
 		return object{"role": controls[node].role, "name": controls[node].name, "twins": []int{node}}
 	case "surroundings":
 		return object{"around": []object{{}}} // No two controls have the same name.
-	case "meantBy":
+	case "resolveControl":
 		return node
 	case "domSemantics":
 		var described []object

@@ -56,7 +56,7 @@ func (c Command) nodes() (nodes []int) {
 func (c Command) waits() time.Duration {
 	milliseconds := 0
 	switch c.Method {
-	case "engine.stirring", "engine.frame":
+	case "engine.changing", "engine.frame":
 		milliseconds = 16
 	case "engine.nextChange", "engine.nextEffect":
 		c.decode(1, &milliseconds)

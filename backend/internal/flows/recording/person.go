@@ -95,7 +95,7 @@ func (r *Recording) add(tab *browser.Tab, d flow.Draft, element snapshot.Element
 	if element.Document != nil && d.Recorded == nil {
 		d.Unsaveable = flow.Nameless
 	}
-	_, toasts := tab.Lasting.Announcements(0)
+	_, toasts := tab.State.Announcements(0)
 	r.drafts, r.last = append(r.drafts, d), latest{tab, time.Now(), element, toasts}
 	r.count.Store(int64(len(r.drafts)))
 }
@@ -115,7 +115,7 @@ func (r *Recording) complete() {
 	if p := tab.Attached(); p != nil {
 		d.Followed.Take(step.Standing(p, r.last.time))
 	}
-	if toasts, _ := tab.Lasting.Announcements(r.last.toasts); len(toasts) > 0 {
+	if toasts, _ := tab.State.Announcements(r.last.toasts); len(toasts) > 0 {
 		d.Followed.Announced, _, _ = strings.Cut(toasts[0], "\n")
 	}
 	if name := r.downloaded.Swap(nil); name != nil {

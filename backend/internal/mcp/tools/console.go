@@ -22,9 +22,9 @@ func listConsole(c *call, args consoleArgs) error {
 	if err := useHistory(c); err != nil {
 		return err
 	}
-	cursor := cursorOf(c, args.Since, c.Tab.Lasting.LastConsole())
+	cursor := cursorOf(c, args.Since, c.Tab.State.LastConsole())
 	spellOutObjects(c, cursor)
-	entries, lost := c.Tab.Lasting.Console(cursor)
+	entries, lost := c.Tab.State.Console(cursor)
 	found := listing{Stretch: args.Stretch, what: "messages", lost: lost, next: cursor + lost + len(entries), searched: args.Only != ""}
 	places, done := c.places()
 	defer done()
@@ -61,5 +61,5 @@ func consoleRow(c *call, places places, entry page.ConsoleEntry) string {
 func spellOutObjects(c *call, since int) {
 	ctx, done := c.briefly(objectsTimeout)
 	defer done()
-	c.Page.SpellOutObjects(ctx, since)
+	c.Page.Console.SpellOutObjects(ctx, since)
 }

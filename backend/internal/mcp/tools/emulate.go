@@ -126,8 +126,8 @@ func emulate(c *call, args emulateArgs) (err error) {
 	if err := c.Usable(); err != nil {
 		return err
 	}
-	before := c.Tab.Lasting.Emulation()
-	wanted := args.over(before, c.Page.Viewport())
+	before := c.Tab.State.Emulation()
+	wanted := args.over(before, c.Page.Screen.Viewport())
 	if args.Permissions != nil {
 		if wanted.Grant, err = grantOf(c, args.Permissions, wanted); err != nil {
 			return err

@@ -146,7 +146,7 @@ func savePDF(c *call, path string) error {
 	var printed cdppage.PrintToPDFResult
 	if err := c.Read(func(ctx context.Context) error {
 		// A PDF keeps the text under a blanked-out area.
-		if err := autofill.Search(ctx, c.Page, c.Redactor); err != nil || c.Tab.Lasting.Trust.ReachesSecret() {
+		if err := autofill.Search(ctx, c.Page, c.Redactor); err != nil || c.Tab.State.Trust.ReachesSecret() {
 			return cmp.Or(err, fault.New(fault.NotAllowed, "No PDF is made, because %w. Finish signing in, or leave the page, first.", page.ErrHasSecret))
 		}
 		var err error

@@ -66,8 +66,8 @@ func manageMocks(c *call, args mockArgs) (err error) {
 	}
 	c.reply.say(c.header())
 	var rows []string
-	for _, mock := range c.Tab.Lasting.Mocks() {
-		rows = append(rows, fmt.Sprintf("mock %s, used %d times", quote.Cut(mock.String(), 300), c.Tab.Lasting.Hits(mock)))
+	for _, mock := range c.Tab.State.Mocks() {
+		rows = append(rows, fmt.Sprintf("mock %s, used %d times", quote.Cut(mock.String(), 300), c.Tab.State.Hits(mock)))
 	}
 	for _, alteration := range c.Tab.Alterations() {
 		if alteration.Kind == "block" {
@@ -143,13 +143,13 @@ func addMock(c *call, args mockArgs) error {
 	if err := c.Control.MayScript(c.Tab); err != nil {
 		return err
 	}
-	if c.Tab.Lasting.Trust.ReachesSecret() {
+	if c.Tab.State.Trust.ReachesSecret() {
 		return fault.New(fault.NotAllowed, "No mock can be added while %w. Navigate away or reload first.", page.ErrHasSecret)
 	}
 	others := func(mocks []traffic.Mock) []traffic.Mock {
 		return slices.DeleteFunc(mocks, func(old traffic.Mock) bool { return old.Subject() == mock.Subject() })
 	}
-	if len(others(c.Tab.Lasting.Mocks())) >= maxMocks {
+	if len(others(c.Tab.State.Mocks())) >= maxMocks {
 		return fault.New(fault.NotAllowed, "The tab has %d mocks, which is the limit. Clear some first.", maxMocks)
 	}
 	return editMocks(c, func(mocks []traffic.Mock) []traffic.Mock { return append(others(mocks), mock) })
@@ -164,7 +164,7 @@ func clearMocks(c *call, args mockArgs) error {
 	}
 	if args.URL+args.Method == "" {
 		c.Page.EndOverrides(page.BlockMethod)
-	} else if !slices.ContainsFunc(c.Tab.Lasting.Mocks(), meant) {
+	} else if !slices.ContainsFunc(c.Tab.State.Mocks(), meant) {
 		return fault.Invalid("The tab has no mock for %s. List them, or leave url and method out to clear all.", quote.Value(strings.TrimSpace(args.Method+" "+args.URL)))
 	}
 	return editMocks(c, func(mocks []traffic.Mock) []traffic.Mock { return slices.DeleteFunc(mocks, meant) })

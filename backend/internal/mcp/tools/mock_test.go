@@ -40,7 +40,7 @@ func TestMocksAndEmulationOutliveARestart(t *testing.T) {
 		b.openShop()
 		b.ok("mock", `{"url":"/a","status":404}`)
 		b.ok("mock", `{"url":"/a","status":500,"delayMs":20}`)
-		b.Browsers.Tabs()[0].Lasting.SetEmulation(page.Emulation{Timezone: "Asia/Tokyo"})
+		b.Browsers.Tabs()[0].State.SetEmulation(page.Emulation{Timezone: "Asia/Tokyo"})
 		b.restart()
 		assert.Contains(t, b.ok("manage", `{}`), "in force: mock /a → +20 ms, 500; timezone Asia/Tokyo")
 	})

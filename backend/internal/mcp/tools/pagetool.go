@@ -40,7 +40,7 @@ func (c *call) offeredTools() string {
 	if record := c.Last(); c.Page == nil || record.Op != "snapshot" && record.After.Arrived == nil {
 		return ""
 	}
-	if names := toolNames(c.Page.Tools(), c.reply.limit/20); names != "" {
+	if names := toolNames(c.Page.WebTools.List(), c.reply.limit/20); names != "" {
 		return "The page offers tools, which browser_page_tool lists and calls: " + names
 	}
 	return ""
@@ -68,7 +68,7 @@ func listPageTools(c *call) error {
 	}
 	c.reply.say(c.header())
 	var rows []string
-	tools := c.Page.Tools()
+	tools := c.Page.WebTools.List()
 	for _, tool := range tools {
 		rows = append(rows, describeTool(c, tool, max(300, c.reply.limit/3/len(tools))))
 	}
@@ -104,7 +104,7 @@ func usePageTool(c *call, args pageToolArgs) error {
 	if err := c.beginActing(); err != nil {
 		return err
 	}
-	tools := c.Page.Tools()
+	tools := c.Page.WebTools.List()
 	at := slices.IndexFunc(tools, func(tool page.Tool) bool { return tool.Name == args.Name })
 	if at < 0 {
 		return fault.Invalid("The page offers no tool %s. It has: %s.", quote.Value(args.Name), cmp.Or(toolNames(tools, 1000), "none"))

@@ -47,7 +47,7 @@ func measure(c *call, args perfArgs) error {
 	if err := c.Use(control.Act); err != nil {
 		return err
 	}
-	if err := c.Read(c.Page.StartTrace); err != nil {
+	if err := c.Read(c.Page.Tracer.Start); err != nil {
 		return err
 	}
 	if args.Action == "start" {
@@ -57,7 +57,7 @@ func measure(c *call, args perfArgs) error {
 		}
 		return nil
 	}
-	defer c.Page.DropTrace()
+	defer c.Page.Tracer.Drop()
 	if err := c.StartNavigation("reload", ""); err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func finishMeasuring(c *call, path string, ofLoad bool) error {
 	}); err != nil {
 		return err
 	}
-	trace, err := c.Page.StopTrace(c.Ctx)
+	trace, err := c.Page.Tracer.Stop(c.Ctx)
 	if err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func watchForBlocking(c *call) func() string {
 	sampled := c.Page
 	ctx, done := c.briefly(objectsTimeout)
 	defer done()
-	stop := sampled.Profile(ctx)
+	stop := sampled.Tracer.Profile(ctx)
 	return func() string {
 		guarded, unguard := sampled.Guard(c.Ctx)
 		defer unguard()

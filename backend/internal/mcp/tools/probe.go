@@ -34,7 +34,7 @@ func probe(c *call, args probeArgs) error {
 	if look, err := c.Prepare(steps); err != nil {
 		return c.report(look, err)
 	}
-	probed, shown, cursor := c.Tab, c.Page, c.Tab.Lasting.LastConsole()
+	probed, shown, cursor := c.Tab, c.Page, c.Tab.State.LastConsole()
 	before := documentIdentity(shown)
 	blocked := watchForBlocking(c)
 	look, err := c.Run(steps...)
@@ -68,7 +68,7 @@ func documentIdentity(p *page.Page) string {
 }
 
 func errorsSince(c *call, tab *browser.Tab, cursor int) string {
-	entries, _ := tab.Lasting.Console(cursor)
+	entries, _ := tab.State.Console(cursor)
 	var errors []string
 	for _, entry := range entries {
 		if entry.Level == "error" {

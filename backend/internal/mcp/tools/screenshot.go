@@ -65,7 +65,7 @@ func takeScreenshot(c *call, args screenshotArgs) error {
 func glance(c *call) bool {
 	glancer, can := c.Browsers.Driver(c.Tab.Browser).(driver.Glancer)
 	// A saved secret can only be blanked from inside the page.
-	if !can || c.Tab.Attached() != nil || c.Tab.Lasting.Trust.NearSecret() {
+	if !can || c.Tab.Attached() != nil || c.Tab.State.Trust.NearSecret() {
 		return false
 	}
 	data, err := glancer.Glance(c.Ctx, c.Tab.Target())
@@ -185,7 +185,7 @@ func capture(ctx context.Context, c *call, f framing, area page.Rect, format cdp
 		// Going beyond the viewport resizes the page for a moment, which it can notice.
 		params.CaptureBeyondViewport = new(area.X < view.X || area.Y < view.Y || area.X+area.Width > view.X+view.Width || area.Y+area.Height > view.Y+view.Height)
 	}
-	return c.Page.Screenshot(ctx, params)
+	return c.Page.Screen.Capture(ctx, params)
 }
 
 func saveShot(ctx context.Context, c *call, args screenshotArgs, f framing, marks []picture.Mark) (string, error) {

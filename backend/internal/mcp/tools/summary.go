@@ -24,7 +24,7 @@ var findings = [action.FindingKinds]string{
 	action.Selected:        "selected *",
 	action.IsVisible:       "it is visible",
 	action.Unchecked:       "the result is unchecked",
-	action.Replaced:        "it then left the page, so the result was not read back and is unchecked",
+	action.Replaced:        "it then left the page, so its new state could not be verified",
 	action.FocusMovedOn:    "the focus moved on while typing; this field holds *",
 	action.HasFocus:        "it has the focus",
 	action.NoFieldFocused:  "no text field has the focus, so the text went to the page as key presses",

@@ -17,7 +17,7 @@ func startVideo(c *call, path string) error {
 	if err := c.Use(control.Act); err != nil {
 		return err
 	}
-	if err := c.Read(c.Page.StartVideo); err != nil {
+	if err := c.Read(c.Page.Video.Start); err != nil {
 		return err
 	}
 	c.reply.say(c.header())
@@ -38,7 +38,7 @@ func stopVideo(c *call, path string) error {
 		return err
 	}
 	stem := strings.TrimSuffix(cmp.Or(path, defaultPath(c, "")), extension)
-	return c.Page.StopVideo(c.Ctx, func(video page.Video) error {
+	return c.Page.Video.Stop(c.Ctx, func(video page.Video) error {
 		var files, rows []string
 		for i, part := range video.Parts {
 			name := stem

@@ -46,11 +46,11 @@ func Record(ctx context.Context, view *snapshot.View, element snapshot.Element, 
 
 // ResolveControl returns the control that an element is part of, which is what a person means by pressing it.
 func ResolveControl(ctx context.Context, view *snapshot.View, element snapshot.Element) (snapshot.Element, error) {
-	meant, err := element.Document.Engine().MeantBy(ctx, element.Node)
-	if err != nil || meant == element.Node || meant == 0 {
+	control, err := element.Document.Engine().ResolveControl(ctx, element.Node)
+	if err != nil || control == element.Node || control == 0 {
 		return element, err
 	}
-	return view.Describe(ctx, element.Document, meant)
+	return view.Describe(ctx, element.Document, control)
 }
 
 // Within returns a point relative to an element's top left corner, or nil if the element is gone.

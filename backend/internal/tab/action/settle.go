@@ -150,14 +150,14 @@ func (e *effects) changing(ctx context.Context) (busy, drawing bool, err error) 
 			if d == nil {
 				continue
 			}
-			stir, err := d.Engine().Stirring(ctx)
+			change, err := d.Engine().Changing(ctx)
 			if err != nil && (d.Frame.Parent == nil || !errors.Is(err, page.ErrDocumentGone)) {
 				return err
 			}
-			busy = busy || stir.Busy
-			drawing = drawing && (stir.Drawing || d.Frame.Parent != nil)
+			busy = busy || change.Busy
+			drawing = drawing && (change.Drawing || d.Frame.Parent != nil)
 			e.mu.Lock()
-			e.result.Downloads = e.result.Downloads || stir.Download
+			e.result.Downloads = e.result.Downloads || change.Download
 			e.mu.Unlock()
 		}
 		return nil

@@ -40,7 +40,7 @@ type Field struct {
 // Check validates a field before any secret is fetched for it.
 func Check(ctx context.Context, d *page.Document, node page.Node, part signin.Part) (Field, error) {
 	target, err := d.Engine().SecretTarget(ctx, node, script.SignInPart(part))
-	switch trust := &d.Page().Lasting().Trust; {
+	switch trust := &d.Page().TabState().Trust; {
 	case err != nil:
 	case !target.Fits:
 		err = refused(fault.NotAllowed, ErrWrongField, fieldFor[part])
@@ -69,7 +69,7 @@ func unclean(trust *page.Trust, why error) error {
 
 // Fill replaces the field's value. Sent is false when the page certainly saw none of it.
 func (f Field) Fill(ctx context.Context, secret string) (sent bool, err error) {
-	trust := &f.document.Page().Lasting().Trust
+	trust := &f.document.Page().TabState().Trust
 	if err := unclean(trust, trust.Entrust()); err != nil {
 		return false, err
 	}

@@ -14,7 +14,7 @@ func Search(ctx context.Context, p *page.Page, redactor *redact.Redactor) error 
 	if !redactor.HasSaved() {
 		return nil
 	}
-	trust := &p.Lasting().Trust
+	trust := &p.TabState().Trust
 	near := trust.NearSecret()
 	for _, d := range p.Documents() {
 		contents, err := d.Engine().Contents(ctx, near)
@@ -45,7 +45,7 @@ func Veiled(ctx context.Context, p *page.Page, redactor *redact.Redactor, pictur
 	if err := Search(ctx, p, redactor); err != nil {
 		return err
 	}
-	if !p.Lasting().Trust.ReachesSecret() {
+	if !p.TabState().Trust.ReachesSecret() {
 		return picture()
 	}
 	documents := p.Documents()

@@ -12,7 +12,7 @@ import (
 func (t *Tab) EditMocks(edit func([]traffic.Mock) []traffic.Mock) (await func(context.Context) error) {
 	await = func(context.Context) error { return nil }
 	for _, tab := range t.manager.Tabs() {
-		if !tab.descendsFrom(t) || !tab.Lasting.EditMocks(edit) {
+		if !tab.descendsFrom(t) || !tab.State.EditMocks(edit) {
 			continue
 		}
 		if p := tab.Attached(); p != nil {
@@ -36,18 +36,19 @@ func (t *Tab) EndAlterations() {
 		return
 	}
 	if p := t.Attached(); p != nil {
-		p.DropRecordings()
+		p.Video.Drop()
+		p.Tracer.Drop()
 		p.EndOverrides("")
 		p.Emulate(page.Emulation{})
 		return
 	}
-	t.Lasting.ForgetEmulation()
+	t.State.ForgetEmulation()
 	t.manager.emit(Event{Kind: TabChanged, Tab: t})
 }
 
 // Alterations lists what makes the tab differ from an ordinary one.
 func (t *Tab) Alterations() []page.Alteration {
-	all := t.Lasting.Alterations()
+	all := t.State.Alterations()
 	if p := t.Attached(); p != nil {
 		all = append(all, p.Recordings()...)
 	}

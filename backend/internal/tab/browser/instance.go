@@ -203,7 +203,7 @@ func (m *Manager) loseLocked(l *link, cause error) []Event {
 		tab.dropPageLocked()
 		if tab.Kind == driver.Own {
 			tab.target = ""
-			tab.Lasting.Trust.Leave()
+			tab.State.Trust.Leave()
 			events = append(events, Event{Kind: TabSlept, Tab: tab})
 		}
 	}

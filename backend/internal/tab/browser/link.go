@@ -130,7 +130,7 @@ func (l *link) admitLocked(arrived arrival) (events []Event) {
 	l.placeLocked(tab, arrived.info.Context)
 	// The tab was open before this connection, so an earlier run may have run scripts in it.
 	if l.seen != nil {
-		_ = tab.Lasting.Trust.Tamper(page.ErrUnwatched) // This fails only if a secret has been filled since.
+		_ = tab.State.Trust.Tamper(page.ErrUnwatched) // This fails only if a secret has been filled since.
 	}
 	return slices.Concat(events, []Event{{Kind: TabOpened, Tab: tab}}, tab.bindLocked(l, arrived))
 }

@@ -83,7 +83,7 @@ func TestEmulationAndCursorsOutliveTheBrowserAndPillion(t *testing.T) {
 			require.Equal(t, []string{"width 500", "scheme dark"}, r.Latest().Emulated())
 			r.Latest().Log("after")
 			synctest.Wait()
-			entries, _ := tab.Lasting.Console(2*cursor + 1)
+			entries, _ := tab.State.Console(2*cursor + 1)
 			require.Len(t, entries, 1)
 			require.Equal(t, "after", entries[0].Text)
 		}
@@ -105,7 +105,7 @@ func TestATabOfThePersonsIsLetGoWhenUnusedAndMissesNoMessage(t *testing.T) {
 		theirs.Latest().Log("other")
 		wake(t, tab)
 		var texts []string
-		entries, _ := tab.Lasting.Console(1)
+		entries, _ := tab.State.Console(1)
 		for _, entry := range entries {
 			texts = append(texts, entry.Text)
 		}

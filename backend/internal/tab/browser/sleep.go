@@ -70,10 +70,10 @@ func (m *Manager) drowsy() []*Tab {
 // sleep frees the tab's process, unless loading its address again would lose something.
 func (t *Tab) sleep(ctx context.Context) {
 	p := t.Attached()
-	if p == nil || t.Context != "" || !t.Lasting.Trust.Alone() || !loadsAgain(p) || hasEntries(ctx, p) {
+	if p == nil || t.Context != "" || !t.State.Trust.Alone() || !loadsAgain(p) || hasEntries(ctx, p) {
 		return
 	}
-	done, err := t.takeTurn(ctx)
+	done, err := t.lockAttach(ctx)
 	if err != nil {
 		return
 	}
@@ -85,7 +85,7 @@ func (t *Tab) sleep(ctx context.Context) {
 			return nil
 		}
 		t.dropPageLocked()
-		t.Lasting.Trust.Leave()
+		t.State.Trust.Leave()
 		l, target, t.target = t.instance.link, t.target, ""
 		return []Event{{Kind: TabSlept, Tab: t}}
 	})

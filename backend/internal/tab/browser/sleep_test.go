@@ -47,7 +47,7 @@ func TestUnusedTabsBeyondTheLatestTenSleep(t *testing.T) {
 		require.Equal(t, []int{ofThePerson, 4, 5, 6, 7}, asleepAfter(time.Hour))
 
 		require.Equal(t, shop+"4", wake(t, tabs[4]).State().URL)
-		require.EqualValues(t, 1, tabs[4].Lasting.Reloads())
+		require.EqualValues(t, 1, tabs[4].State.Reloads())
 		require.Len(t, r.Browsers.Tabs(), 16)
 	})
 }

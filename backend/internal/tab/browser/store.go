@@ -65,7 +65,7 @@ func (m *Manager) restoreTabs(home settings.Home) error {
 		tab := m.newTab(stored.ID, own)
 		tab.url, tab.title, tab.Restored = stored.URL, stored.Title, true
 		tab.spare.Store(stored.Spare)
-		tab.Lasting.Restore(stored.Stored)
+		tab.State.Restore(stored.Stored)
 		m.tabs = append(m.tabs, tab)
 	}
 	return nil
@@ -84,7 +84,7 @@ func (m *Manager) storedTabs() storedTabs {
 		}
 		one := storedTab{
 			ID: tab.ID, URL: m.redactor.Address(info.URL), Title: m.redactor.Address(info.Title),
-			Spare: tab.spare.Load(), Stored: tab.Lasting.Stored(),
+			Spare: tab.spare.Load(), Stored: tab.State.Stored(),
 		}
 		if tab.instance != m.main {
 			one.Browser = tab.Browser

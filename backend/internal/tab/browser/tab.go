@@ -37,14 +37,14 @@ type Tab struct {
 	BeganContext bool
 	// Restored is set for a tab that an earlier run of Pillion stored.
 	Restored bool
-	// Lasting is applied again to each of the tab's sessions.
-	Lasting page.Lasting
+	// TabState is applied again to each of the tab's sessions.
+	State page.TabState
 
 	manager  *Manager
 	instance *instance
 	closed   chan struct{}
-	// turn is held while the tab is woken, attached or detached.
-	turn         chan struct{}
+	// attachMu is held while the tab is woken, attached or detached.
+	attachMu     chan struct{}
 	spare, inUse atomic.Bool
 	// lastUsed is in Unix nanoseconds.
 	lastUsed atomic.Int64
@@ -138,17 +138,17 @@ func (t *Tab) Page(ctx context.Context) (*page.Page, error) {
 	return p, context.Cause(ctx)
 }
 
-func (t *Tab) takeTurn(ctx context.Context) (done func(), err error) {
+func (t *Tab) lockAttach(ctx context.Context) (done func(), err error) {
 	select {
-	case t.turn <- struct{}{}:
-		return func() { <-t.turn }, nil
+	case t.attachMu <- struct{}{}:
+		return func() { <-t.attachMu }, nil
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
 }
 
 func (t *Tab) wake(ctx context.Context) (*page.Page, bool, error) {
-	done, err := t.takeTurn(ctx)
+	done, err := t.lockAttach(ctx)
 	if err != nil {
 		return nil, false, err
 	}
@@ -198,7 +198,7 @@ func (t *Tab) revive(ctx context.Context) (p *page.Page, loading bool, err error
 	if !asleep || address == Blank {
 		return p, false, nil
 	}
-	t.Lasting.CountReload()
+	t.State.CountReload()
 	return p, true, p.Navigate(ctx, address)
 }
 
@@ -244,7 +244,7 @@ func (t *Tab) newPageLocked(l *link, session *cdp.Session) *page.Page {
 	m := t.manager
 	return page.New(session, page.Config{
 		Kind: t.Kind, Context: t.Context, Traits: l.browser.Traits(), Prepare: l.browser.Prepare,
-		Lasting: &t.Lasting, Viewport: m.viewport, URL: t.url, Title: t.title,
+		TabState: &t.State, Viewport: m.viewport, URL: t.url, Title: t.title,
 		Gate: func(ctx context.Context, url string, mainFrame bool) error {
 			m.mu.Lock()
 			gate := m.gate
@@ -270,7 +270,7 @@ func (t *Tab) GiveBack(ctx context.Context) error {
 
 // Detach stops debugging a tab of the person's own browser, unless it is in use.
 func (t *Tab) Detach(ctx context.Context) error {
-	done, err := t.takeTurn(ctx)
+	done, err := t.lockAttach(ctx)
 	if err != nil {
 		return err
 	}
@@ -294,7 +294,7 @@ func (t *Tab) Detach(ctx context.Context) error {
 func (t *Tab) Close(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, closeTimeout)
 	defer cancel()
-	done, err := t.takeTurn(ctx)
+	done, err := t.lockAttach(ctx)
 	if err != nil {
 		return err
 	}

@@ -82,8 +82,8 @@ func (m *Manager) addTabLocked(i *instance, opener *Tab) *Tab {
 	m.lastTab++
 	tab := m.newTab(tabID(m.lastTab), i)
 	if tab.Opener = opener; opener != nil {
-		tab.Lasting.EditMocks(func([]traffic.Mock) []traffic.Mock { return opener.Lasting.Mocks() })
-		tab.Lasting.Trust.Join(&opener.Lasting.Trust)
+		tab.State.EditMocks(func([]traffic.Mock) []traffic.Mock { return opener.State.Mocks() })
+		tab.State.Trust.Join(&opener.State.Trust)
 	}
 	m.tabs = append(m.tabs, tab)
 	return tab
@@ -92,7 +92,7 @@ func (m *Manager) addTabLocked(i *instance, opener *Tab) *Tab {
 func (m *Manager) newTab(id string, i *instance) *Tab {
 	return &Tab{
 		ID: id, Browser: i.source.ID(), Kind: i.source.Kind(),
-		manager: m, instance: i, closed: make(chan struct{}), turn: make(chan struct{}, 1),
+		manager: m, instance: i, closed: make(chan struct{}), attachMu: make(chan struct{}, 1),
 	}
 }
 
@@ -102,7 +102,7 @@ func (m *Manager) removeTabsLocked(which func(*Tab) bool) (events []Event) {
 			return false
 		}
 		t.dropPageLocked()
-		t.Lasting.Trust.Leave()
+		t.State.Trust.Leave()
 		close(t.closed)
 		events = append(events, Event{Kind: TabClosed, Tab: t})
 		return true

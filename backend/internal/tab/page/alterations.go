@@ -13,35 +13,39 @@ type Alteration struct {
 	Kind string `json:"kind"`
 	// Detail is language-neutral, so it needs no translation.
 	Detail string `json:"detail"`
+
+	// method is an override's.
+	method string
 }
 
 func (a Alteration) String() string { return strings.TrimSpace(a.Kind + " " + a.Detail) }
 
 // OfRequests reports whether the alteration affects network requests.
 func (a Alteration) OfRequests() bool {
-	return a.Kind == "mock" || a.Kind == "block" || a.Kind == "network" || a.Kind == "override" && strings.HasPrefix(a.Detail, "Network.")
+	return a.Kind == "mock" || a.Kind == "block" || a.Kind == "network" || strings.HasPrefix(a.method, "Network.")
 }
 
 // NoteEndedByPerson makes the agent's next reply say that the person ended its alterations.
-func (l *Lasting) NoteEndedByPerson() {
-	l.addProblem("The person ended this tab's mocks, emulation and recordings.")
+func (t *TabState) NoteEndedByPerson() {
+	t.addProblem("The person ended this tab's mocks, emulation and recordings.")
 }
 
 // Alterations lists the mocks, blocks and emulation that are in force.
-func (l *Lasting) Alterations() (all []Alteration) {
+func (t *TabState) Alterations() (all []Alteration) {
 	add := func(set bool, kind, format string, args ...any) {
 		if set {
-			all = append(all, Alteration{kind, quote.Cut(fmt.Sprintf(format, args...), 200)})
+			all = append(all, Alteration{Kind: kind, Detail: quote.Cut(fmt.Sprintf(format, args...), 200)})
 		}
 	}
-	for _, mock := range l.Mocks() {
+	for _, mock := range t.Mocks() {
 		add(true, "mock", "%s", mock)
 	}
-	for _, override := range l.Overrides() {
+	for _, override := range t.Overrides() {
 		add(override.Method == BlockMethod, "block", "%s", strings.TrimSuffix(strings.TrimPrefix(override.Params, `{"urls":[`), "]}"))
 		add(override.Method != BlockMethod, "override", "%s %s", override.Method, override.Params)
+		all[len(all)-1].method = override.Method
 	}
-	e := l.Emulation()
+	e := t.Emulation()
 	add(e.Viewport.Mobile, "phone", "%d×%d", e.Viewport.Width, e.Viewport.Height)
 	add(!e.Viewport.Mobile && e.Viewport != Viewport{}, "viewport", "%d×%d", e.Viewport.Width, e.Viewport.Height)
 	add(e.ColorScheme != "", "colorScheme", "%s", e.ColorScheme)
@@ -56,24 +60,11 @@ func (l *Lasting) Alterations() (all []Alteration) {
 
 // Recordings lists the video and the trace that are being made.
 func (p *Page) Recordings() (all []Alteration) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.video != nil && p.video.running {
+	if p.Video.Running() {
 		all = append(all, Alteration{Kind: "video"})
 	}
-	if p.tracingLocked() {
+	if p.Tracer.Running() {
 		all = append(all, Alteration{Kind: "trace"})
 	}
 	return all
-}
-
-// DropRecordings ends the video and the trace, and keeps neither.
-func (p *Page) DropRecordings() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.dropTraceLocked(errNoTrace)
-	if p.video != nil {
-		p.closeVideo(p.video)
-		p.video = nil
-	}
 }

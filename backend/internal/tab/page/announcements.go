@@ -3,18 +3,18 @@ package page
 import "slices"
 
 // Announcements returns the page's toasts and live messages after cursor, and the next cursor.
-func (l *Lasting) Announcements(cursor int) (messages []string, next int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	messages, _ = l.announcements.After(cursor)
-	return slices.Clone(messages), l.announcements.Last()
+func (t *TabState) Announcements(cursor int) (messages []string, next int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	messages, _ = t.announcements.After(cursor)
+	return slices.Clone(messages), t.announcements.Last()
 }
 
-func (l *Lasting) addAnnouncement(message string) {
-	if l.Private.Load() {
+func (t *TabState) addAnnouncement(message string) {
+	if t.Private.Load() {
 		return
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.announcements.Add(message)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.announcements.Add(message)
 }

@@ -11,11 +11,9 @@ import (
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/traffic"
 )
-
-// askedPrefix starts the console message in which frontend/page/prompts reports an Asked.
-const askedPrefix = "pillion-asked "
 
 // Asked is a page's latest request for one of the browser's own dialogs, which block all input to the tab.
 type Asked struct {
@@ -42,7 +40,7 @@ func (p *Page) watchAsking(s *cdp.Session) {
 		p.noteIfApp(e.URL)
 		// Chromium blocks every pop-up that no click or key led to.
 		if !e.UserGesture && strings.HasPrefix(e.URL, "http") {
-			p.wish(Wish{Kind: "popup", URL: e.URL})
+			p.askPermission(PermissionRequest{Kind: "popup", URL: e.URL})
 		}
 	})
 	preload(s, "prompts", "", fmt.Sprintf("(%t)", !p.config.Traits.Windowed))
@@ -50,7 +48,7 @@ func (p *Page) watchAsking(s *cdp.Session) {
 
 // onAsked reports whether a console message was such a request.
 func (p *Page) onAsked(message string) bool {
-	report, isReport := strings.CutPrefix(message, askedPrefix)
+	report, isReport := strings.CutPrefix(message, script.AskedPrefix+" ")
 	kind, url, _ := strings.Cut(report, " ")
 	if !isReport || askedFor[kind] == "" {
 		return false
@@ -60,7 +58,7 @@ func (p *Page) onAsked(message string) bool {
 }
 
 // forTheBrowser matches the addresses that open no other application, relative ones included.
-var forTheBrowser = regexp.MustCompile(`^(?i)((https?|about|blob|data|file|filesystem|javascript|chrome[\w-]*|view-source):|[^:]*([/?#]|$))`)
+var forTheBrowser = regexp.MustCompile(`^(?i)((` + script.BrowserSchemes + `):|[^:]*([/?#]|$))`)
 
 // noteIfApp records a frame or pop-up that leads to another application. No script can block those, but the profile's
 // preferences do.
@@ -71,29 +69,29 @@ func (p *Page) noteIfApp(url string) {
 }
 
 // declineAppRedirect stops a server from redirecting a frame to another application.
-func (p *Page) declineAppRedirect(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
-	p.mu.Lock()
+func (i *interceptor) declineAppRedirect(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
+	i.page.mu.Lock()
 	// In a real window the person sees the dialog, so the redirect is only declined during an agent's call.
-	unseen := !p.config.Traits.Windowed || p.screen.frozen > 0
-	p.mu.Unlock()
+	unseen := !i.page.config.Traits.Windowed || i.page.Screen.frozen > 0
+	i.page.mu.Unlock()
 	location := headerOf(paused, "location")
 	if !unseen || paused.ResponseStatusCode/100 != 3 || forTheBrowser.MatchString(location) {
 		return false
 	}
-	p.noteAsked(&Asked{Kind: "app", URL: location, Declined: true})
+	i.page.noteAsked(&Asked{Kind: "app", URL: location, Declined: true})
 	traffic.Abort(s, paused)
 	return true
 }
 
 func (p *Page) noteAsked(asked *Asked) {
 	asked.ID, asked.URL = promptIDs.Add(1), quote.Cut(asked.URL, maxURL)
-	if !p.lasting.Private.Load() {
-		p.lasting.addProblem(asked.String())
+	if !p.tab.Private.Load() {
+		p.tab.addProblem(asked.String())
 	}
 	p.update(func(state *State) { state.Asked = asked })
 	// A page can write any report to its console, so the address is checked again.
 	if asked.Declined && (asked.Kind != "app" || !forTheBrowser.MatchString(asked.URL)) {
-		p.wish(Wish{Kind: asked.Kind, URL: asked.URL})
+		p.askPermission(PermissionRequest{Kind: asked.Kind, URL: asked.URL})
 	}
 }
 

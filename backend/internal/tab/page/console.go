@@ -22,6 +22,13 @@ const (
 	uncaughtPrefix = "Uncaught "
 )
 
+// Console listens to the console of a tab's frames and workers.
+type Console struct {
+	page *Page
+	// replayed counts this document's messages that an earlier session already received. It is guarded by page.mu.
+	replayed map[uint64]int
+}
+
 // ConsoleEntry is one console message or uncaught error.
 type ConsoleEntry struct {
 	Number int
@@ -89,24 +96,24 @@ func (p *Page) enter(frame *proto.Frame) {
 		return
 	}
 	address := addressOf(frame)
-	if p.lasting.Private.Load() {
+	if p.tab.Private.Load() {
 		address = address[:strings.IndexAny(address+"?", "?#")]
 	}
 	p.Requests().Enter(history.Visit{Loader: string(frame.LoaderID), URL: quote.Cut(address, maxURL)})
 }
 
-func (p *Page) recordConsole(s *cdp.Session) {
+func (c *Console) listen(s *cdp.Session) {
 	cdp.On(s, consoleMessageAdded, func(e consoleMessage) {
-		count := p.countConsoleCall(s)
+		count := c.countCall(s)
 		if timer, ok := parseTimer(e.Message.Text); ok {
-			p.onTimer(s, timer)
+			c.page.onTimer(s, timer)
 			return
 		}
 		entry := e.entry()
 		if strings.Contains(entry.Text, flatObject) || entry.Level == "error" && !entry.thrown && flatError.MatchString(entry.Text) {
 			entry.flat = logged{s, count}
 		}
-		p.log(s, entry)
+		c.log(s, entry)
 	})
 	cdp.On(s, cdplog.EntryAdded, func(e cdplog.EventEntryAdded) {
 		if e.Entry.Level == cdplog.EntryLevelVerbose || traffic.IsFavicon(e.Entry.URL) {
@@ -120,18 +127,18 @@ func (p *Page) recordConsole(s *cdp.Session) {
 			entry.Line++
 		}
 		entry.takeStack(entry.Text)
-		p.log(s, entry)
+		c.log(s, entry)
 	})
 	cdp.Send(s, consoleEnable, cdp.Empty{})
-	cdp.Then(s, cdplog.Enable, cdp.Empty{}, func(cdp.Empty) { p.endReplay(s) })
+	cdp.Then(s, cdplog.Enable, cdp.Empty{}, func(cdp.Empty) { c.endReplay(s) })
 	// Only a listener in the page's own world receives its uncaught errors.
 	preload(s, "errors", "", "()")
 }
 
-func (p *Page) countConsoleCall(s *cdp.Session) int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	state := p.sessions[s]
+func (c *Console) countCall(s *cdp.Session) int {
+	c.page.mu.Lock()
+	defer c.page.mu.Unlock()
+	state := c.page.sessions[s]
 	if state == nil {
 		return 0
 	}
@@ -139,23 +146,23 @@ func (p *Page) countConsoleCall(s *cdp.Session) int {
 	return state.consoleCalls
 }
 
-func (p *Page) log(s *cdp.Session, entry ConsoleEntry) {
+func (c *Console) log(s *cdp.Session, entry ConsoleEntry) {
 	entry.Text, entry.URL = quote.Cut(entry.Text, maxConsoleText), quote.Cut(entry.URL, maxURL)
-	if p.isReplay(s, entry) {
+	if c.isReplay(s, entry) {
 		return
 	}
 	// Count private entries too, so that a later replay does not record them.
-	p.lasting.hear(entry)
-	if p.onAsked(entry.Text) || p.onWish(s, entry.Text) || p.lasting.Private.Load() || p.lasting.echoesWorker(entry) {
+	c.page.tab.hear(entry)
+	if c.page.onAsked(entry.Text) || c.page.onPermissionRequest(s, entry.Text) || c.page.tab.Private.Load() || c.page.tab.echoesWorker(entry) {
 		return
 	}
-	entry.Visit = p.Requests().Visit()
-	p.lasting.addConsole(entry)
+	entry.Visit = c.page.Requests().Visit()
+	c.page.tab.addConsole(entry)
 	if thrown, ok := strings.CutPrefix(entry.Text, uncaughtPrefix); ok && entry.Level == "error" {
 		problem := "Uncaught error: " + quote.Text(quote.Cut(thrown, maxProblemText))
 		if entry.thrown {
 			problem += " (the console has its stack)"
 		}
-		p.lasting.addProblem(problem)
+		c.page.tab.addProblem(problem)
 	}
 }

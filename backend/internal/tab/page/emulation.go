@@ -70,8 +70,8 @@ func (e Emulation) languages() string {
 // Emulate replaces the tab's emulation. Commands sent afterwards see it applied. The returned function waits for the
 // browser, and returns an error if it refused any part.
 func (p *Page) Emulate(wanted Emulation) (await func(context.Context) error) {
-	before := p.lasting.Emulation()
-	p.lasting.SetEmulation(wanted)
+	before := p.tab.Emulation()
+	p.tab.SetEmulation(wanted)
 	var sent replies
 	p.mu.Lock()
 	for s := range p.sessions {
@@ -79,11 +79,11 @@ func (p *Page) Emulate(wanted Emulation) (await func(context.Context) error) {
 			sent = all
 		}
 	}
-	p.applyViewportLocked()
+	p.Screen.applyLocked()
 	p.mu.Unlock()
 	if wanted.Grant != before.Grant || wanted.Location != before.Location {
-		p.revoke()
-		sent = append(sent, p.grant(p.State().URL)...)
+		p.permissions.revoke()
+		sent = append(sent, p.permissions.grant(p.State().URL)...)
 	}
 	p.events.Emit(Event{Kind: StateChanged})
 	return sent.await
@@ -92,15 +92,15 @@ func (p *Page) Emulate(wanted Emulation) (await func(context.Context) error) {
 // emulateLocked brings a new session up to date.
 func (p *Page) emulateLocked(s *cdp.Session) {
 	if s == p.session {
-		p.applyViewportLocked()
-	} else if p.screen.applied.Mobile {
-		p.sendMobileLocked(s)
+		p.Screen.applyLocked()
+	} else if p.Screen.applied.Mobile {
+		p.Screen.sendMobileLocked(s)
 	}
-	p.sendEmulationLocked(s, Emulation{}, p.lasting.Emulation())
-	if len(p.lasting.Mocks()) > 0 {
+	p.sendEmulationLocked(s, Emulation{}, p.tab.Emulation())
+	if len(p.tab.Mocks()) > 0 {
 		p.sendBypassLocked(s)
 	}
-	for _, override := range p.lasting.Overrides() {
+	for _, override := range p.tab.Overrides() {
 		override.send(s)
 	}
 }
@@ -128,7 +128,7 @@ func (p *Page) sendEmulationLocked(s *cdp.Session, before, wanted Emulation) (se
 	}
 	if wanted.Locale != before.Locale {
 		sent = append(sent, cdp.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: strings.ReplaceAll(wanted.Locale, "-", "_")}))
-		p.sendMobileLocked(s)
+		p.Screen.sendMobileLocked(s)
 	}
 	if wanted.Timezone != before.Timezone {
 		// Chromium only refuses an unknown zone while none is set.

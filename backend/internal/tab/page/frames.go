@@ -136,17 +136,17 @@ func (p *Page) watchFrames(s *cdp.Session) {
 	})
 	cdp.On(s, cdppage.LifecycleEvent, func(e cdppage.EventLifecycleEvent) { p.onLifecycle(s, e) })
 	cdp.On(s, cdppage.FrameNavigated, func(e cdppage.EventFrameNavigated) {
-		p.dropTools(e.Frame.ID)
+		p.WebTools.drop(e.Frame.ID)
 		p.enter(e.Frame)
 		restored := e.Type == cdppage.NavigationTypeBackForwardCacheRestore
 		p.commit(s, e.Frame, func(state *State) {
-			p.lasting.Trust.show(string(e.Frame.LoaderID), e.Frame.URL, restored || string(e.Frame.LoaderID) == p.nav.loader)
+			p.tab.Trust.show(string(e.Frame.LoaderID), e.Frame.URL, restored || string(e.Frame.LoaderID) == p.nav.loader)
 			p.committedLocked(state, e.Frame, restored)
 		})
 		if restored {
 			// Frames that come back from the cache are not announced again.
 			p.readFrameTree(s)
-			p.listToolsAgain(s)
+			p.WebTools.listAgain(s)
 		}
 	})
 	cdp.On(s, cdppage.FrameDetached, func(e cdppage.EventFrameDetached) {
@@ -214,7 +214,7 @@ func (p *Page) commit(s *cdp.Session, info *proto.Frame, navigated func(*State))
 		created = p.newDocumentLocked(frame, s, string(info.LoaderID), info.URL)
 		created.MimeType = info.MimeType
 		if frame.Parent == nil && navigated == nil {
-			p.lasting.Trust.show(created.Loader, info.URL, false)
+			p.tab.Trust.show(created.Loader, info.URL, false)
 		}
 		switch {
 		case frame.Parent != nil:

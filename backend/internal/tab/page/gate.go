@@ -20,35 +20,38 @@ const (
 	shutTimeout = 10 * time.Second
 )
 
-// intercept pauses a session's requests for the tab's rules, and handles HTTP sign-in, which in the person's browser
+// interceptor judges the requests of a tab that the browser pauses.
+type interceptor struct{ page *Page }
+
+// listen pauses a session's requests for the tab's rules, and handles HTTP sign-in, which in the person's browser
 // is left to its own prompt. It returns a function that waits until interception is on.
-func (p *Page) intercept(s *cdp.Session) (await func(context.Context) error) {
-	params := p.chain().Listen(s)
-	cdp.On(s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { p.onAuthRequired(s, e) })
-	enabled := need(p, s, fetch.Enable, params)
+func (i *interceptor) listen(s *cdp.Session) (await func(context.Context) error) {
+	params := i.chain().Listen(s)
+	cdp.On(s, fetch.AuthRequired, func(e fetch.EventAuthRequired) { i.onAuthRequired(s, e) })
+	enabled := need(i.page, s, fetch.Enable, params)
 	return func(ctx context.Context) error { return awaitGate(ctx, s, params, enabled) }
 }
 
 // chain has the gate first, so that no other rule can answer for an address that it forbids.
-func (p *Page) chain() traffic.Chain {
+func (i *interceptor) chain() traffic.Chain {
 	return traffic.Chain{
-		{Type: network.ResourceTypeDocument, Judge: p.gate},
-		{Type: network.ResourceTypeDocument, Judge: p.confirmRepost},
-		{Type: network.ResourceTypeDocument, Judge: p.grantAhead},
-		{Patterns: p.lasting.mockPatterns, Judge: p.mock},
-		{Type: network.ResourceTypeDocument, Answered: true, Judge: p.declineAppRedirect},
-		{Type: network.ResourceTypeDocument, Answered: true, Judge: p.keepPDF},
+		{Type: network.ResourceTypeDocument, Judge: i.gate},
+		{Type: network.ResourceTypeDocument, Judge: i.confirmRepost},
+		{Type: network.ResourceTypeDocument, Judge: i.page.permissions.grantAhead},
+		{Patterns: i.page.tab.mockPatterns, Judge: i.mock},
+		{Type: network.ResourceTypeDocument, Answered: true, Judge: i.declineAppRedirect},
+		{Type: network.ResourceTypeDocument, Answered: true, Judge: i.keepPDF},
 	}
 }
 
-func (p *Page) gate(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
-	main := p.isMain(s, paused.FrameID)
-	refusal := p.config.Gate(p.life, paused.Request.URL, main)
+func (i *interceptor) gate(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
+	main := i.page.isMain(s, paused.FrameID)
+	refusal := i.page.config.Gate(i.page.life, paused.Request.URL, main)
 	if refusal == nil {
 		return false
 	}
 	if main {
-		p.update(func(*State) { p.nav.refusal = refusal })
+		i.page.update(func(*State) { i.page.nav.refusal = refusal })
 	}
 	traffic.Abort(s, paused)
 	return true

@@ -25,8 +25,8 @@ type logged struct {
 // SpellOutObjects rewrites the console entries after since that say only "[object Object]", or have an Error without
 // its stack, if the page still has their values. Only for those is the Runtime domain briefly enabled, which replays
 // the console.
-func (p *Page) SpellOutObjects(ctx context.Context, since int) {
-	entries, _ := p.lasting.Console(since)
+func (c *Console) SpellOutObjects(ctx context.Context, since int) {
+	entries, _ := c.page.tab.Console(since)
 	replays := map[*cdp.Session]map[int]runtime.EventConsoleAPICalled{}
 	for _, entry := range slices.Backward(entries) {
 		s := entry.flat.session
@@ -34,7 +34,7 @@ func (p *Page) SpellOutObjects(ctx context.Context, since int) {
 			continue
 		}
 		if replays[s] == nil {
-			replays[s] = p.replayConsole(ctx, s)
+			replays[s] = c.replay(ctx, s)
 			defer cdp.Send(s, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: "console"})
 		}
 		if call, held := replays[s][entry.flat.count]; held && madeAt(call, entry.Line) {
@@ -49,18 +49,18 @@ func (p *Page) SpellOutObjects(ctx context.Context, since int) {
 			return
 		}
 		entry.flat = logged{}
-		p.lasting.replaceConsole(entry)
+		c.page.tab.replaceConsole(entry)
 	}
 }
 
-// replayConsole returns the latest console calls, which a process still remembers, keyed by their count.
-func (p *Page) replayConsole(ctx context.Context, s *cdp.Session) map[int]runtime.EventConsoleAPICalled {
+// replay returns the latest console calls, which a process still remembers, keyed by their count.
+func (c *Console) replay(ctx context.Context, s *cdp.Session) map[int]runtime.EventConsoleAPICalled {
 	var calls []runtime.EventConsoleAPICalled
 	last := 0
 	defer cdp.On(s, runtime.ConsoleAPICalled, func(call runtime.EventConsoleAPICalled) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if state := p.sessions[s]; state != nil {
+		c.page.mu.Lock()
+		defer c.page.mu.Unlock()
+		if state := c.page.sessions[s]; state != nil {
 			calls, last = append(calls, call), state.consoleCalls
 		}
 	})()

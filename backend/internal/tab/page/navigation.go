@@ -85,7 +85,7 @@ func (p *Page) watchNavigation() {
 		onMain(e.FrameID, func(state *State) {
 			state.Loading, state.Parsed, state.Loaded = false, true, true
 			s.Go(p.refreshHistory)
-			p.restartScreencastLocked()
+			p.Screencast.restart()
 			if p.nav.failure != "" {
 				p.abandonLocked(state)
 			}
@@ -128,7 +128,7 @@ func (p *Page) onLifecycle(s *cdp.Session, e cdppage.EventLifecycleEvent) {
 		// At the commit itself the browser may still return the old history, and refuse to start a screencast.
 		if e.Name == "DOMContentLoaded" {
 			s.Go(p.refreshHistory)
-			p.restartScreencastLocked()
+			p.Screencast.restart()
 		}
 	})
 }
@@ -138,10 +138,10 @@ func (p *Page) committedLocked(state *State, frame *proto.Frame, restored bool) 
 		URL: addressOf(frame), Loading: state.Loading, Parsed: restored, Loaded: restored,
 		CanGoBack: state.CanGoBack, CanGoForward: state.CanGoForward, Unready: state.Unready,
 	}
-	p.lasting.showing(string(frame.LoaderID))
-	p.replayed = nil
-	if kept := p.lasting.pdf.Load(); kept != nil && kept.loader != string(frame.LoaderID) {
-		p.lasting.pdf.Store(nil)
+	p.tab.showing(string(frame.LoaderID))
+	p.Console.replayed = nil
+	if kept := p.tab.pdf.Load(); kept != nil && kept.loader != string(frame.LoaderID) {
+		p.tab.pdf.Store(nil)
 	}
 	if string(frame.LoaderID) == p.nav.loader {
 		state.Status = p.nav.status
@@ -155,7 +155,7 @@ func (p *Page) committedLocked(state *State, frame *proto.Frame, restored bool) 
 	outcome := p.nav.outcome.next()
 	outcome.Arrived, outcome.Refusal = outcome.Count, p.nav.refusal
 	p.nav = navigation{outcome: outcome}
-	p.restartScreencastLocked()
+	p.Screencast.restart()
 }
 
 // abandonLocked ends a navigation that left the old document in place.
@@ -222,7 +222,7 @@ func (p *Page) Go(ctx context.Context, step int) error {
 		return err
 	}
 	if step == 0 {
-		p.lasting.CountReload()
+		p.tab.CountReload()
 	}
 	if step == 0 && (!left || entry == nil) {
 		p.reloading.Store(true)

@@ -35,31 +35,31 @@ func (o Override) send(s *cdp.Session) {
 }
 
 // Overrides returns those in force.
-func (l *Lasting) Overrides() []Override {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.overrides
+func (t *TabState) Overrides() []Override {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.overrides
 }
 
-func (l *Lasting) overridden(method string) bool {
-	return slices.ContainsFunc(l.Overrides(), func(o Override) bool { return o.Method == method })
+func (t *TabState) overridden(method string) bool {
+	return slices.ContainsFunc(t.Overrides(), func(o Override) bool { return o.Method == method })
 }
 
 // setOverride replaces a method's override. With empty params it only removes it.
-func (l *Lasting) setOverride(method, params string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.overrides = slices.DeleteFunc(slices.Clone(l.overrides), func(o Override) bool { return o.Method == method })
+func (t *TabState) setOverride(method, params string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.overrides = slices.DeleteFunc(slices.Clone(t.overrides), func(o Override) bool { return o.Method == method })
 	if params != "" {
-		l.overrides = append(l.overrides, Override{method, params})
+		t.overrides = append(t.overrides, Override{method, params})
 	}
 }
 
 // ForgetEmulation ends the emulation and the overrides of a tab that has no session.
-func (l *Lasting) ForgetEmulation() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.emulation, l.overrides = Emulation{}, nil
+func (t *TabState) ForgetEmulation() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.emulation, t.overrides = Emulation{}, nil
 }
 
 // NoteCommand records a raw command that the tab has accepted from an agent. One with a lasting effect is also sent to
@@ -67,14 +67,14 @@ func (l *Lasting) ForgetEmulation() {
 func (p *Page) NoteCommand(sent Override) {
 	p.mu.Lock()
 	if strings.HasPrefix(sent.Method, "Profiler.") {
-		p.profiled = sent.Method != "Profiler.disable"
+		p.Tracer.profiled.Store(sent.Method != "Profiler.disable")
 	}
 	for method, undo := range undoing {
 		switch {
 		case sent == undo:
-			p.lasting.setOverride(method, "")
+			p.tab.setOverride(method, "")
 		case sent.Method == method:
-			p.lasting.setOverride(method, sent.Params)
+			p.tab.setOverride(method, sent.Params)
 		default:
 			continue
 		}
@@ -91,11 +91,11 @@ func (p *Page) NoteCommand(sent Override) {
 // EndOverrides undoes the override of one method, or all overrides if method is empty.
 func (p *Page) EndOverrides(method string) {
 	p.mu.Lock()
-	for _, override := range p.lasting.Overrides() {
+	for _, override := range p.tab.Overrides() {
 		if method != "" && method != override.Method {
 			continue
 		}
-		p.lasting.setOverride(override.Method, "")
+		p.tab.setOverride(override.Method, "")
 		for s := range p.sessions {
 			undoing[override.Method].send(s)
 			p.sendBypassLocked(s)

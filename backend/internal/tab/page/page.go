@@ -30,8 +30,8 @@ type Config struct {
 	Prepare func(session *cdp.Session, languages string)
 	// Gate is asked before each document request, redirects included, and may block.
 	Gate func(ctx context.Context, url string, mainFrame bool) error
-	// Lasting is the tab's own, and the same for each of its sessions.
-	Lasting *Lasting
+	// TabState is the tab's own, and the same for each of its sessions.
+	TabState *TabState
 	// Viewport is the size to start with.
 	Viewport Viewport
 	// URL and Title are what the browser last reported.
@@ -101,16 +101,25 @@ type Event struct {
 
 // Page is one attached tab. It lasts as long as its session.
 type Page struct {
+	Screen     Screen
+	Screencast Screencast
+	Console    Console
+	WebTools   WebTools
+	Video      VideoRecorder
+	Tracer     Tracer
+
+	permissions permissions
+	interceptor interceptor
+
 	session *cdp.Session
 	config  Config
-	lasting *Lasting
+	tab     *TabState
 	life    context.Context
 	events  fanout.List[Event]
 	changed fanout.Signal
-	inUse   sync.RWMutex
 	// reloading is set from Reload until its navigation starts.
 	reloading atomic.Bool
-	attendant atomic.Pointer[func(Wish) bool]
+	attendant atomic.Pointer[func(PermissionRequest) bool]
 
 	mu            sync.Mutex
 	state         State
@@ -119,19 +128,8 @@ type Page struct {
 	sessions      map[*cdp.Session]*sessionState
 	nav           navigation
 	began         Outcome
-	screen        screen
-	cast          screencast
 	timers        timerWatch
 	requestRhythm rhythm
-	// replayed counts this document's console messages that an earlier session already received.
-	replayed map[uint64]int
-	tools    []Tool
-	trace    *trace
-	video    *video
-	// granted is set once this session has given a site a permission.
-	granted bool
-	// profiled is set while an agent runs the profiler itself.
-	profiled bool
 	// intercepts counts the reasons to keep the native file dialog from opening.
 	intercepts int
 	// redo resends the set-up commands that the browser refused.
@@ -148,9 +146,11 @@ func New(session *cdp.Session, config Config) *Page {
 		state:    State{URL: config.URL, Title: config.Title},
 		frames:   map[cdp.FrameID]*Frame{},
 		sessions: map[*cdp.Session]*sessionState{},
-		lasting:  config.Lasting,
-		screen:   screen{viewer: config.Viewport},
+		tab:      config.TabState,
+		Screen:   Screen{viewer: config.Viewport},
 	}
+	p.Screen.page, p.Screencast.page, p.Console.page, p.WebTools.page = p, p, p, p
+	p.Video.page, p.Tracer.page, p.permissions.page, p.interceptor.page = p, p, p, p
 	if !config.Traits.Windowed {
 		p.intercepts = 1
 	}
@@ -164,16 +164,16 @@ func New(session *cdp.Session, config Config) *Page {
 	})
 
 	cdp.On(session, inspector.TargetCrashed, func(inspector.EventTargetCrashed) { p.onCrashed() })
-	p.lasting.mu.Lock()
-	p.lasting.onPrivate = p.onPrivate
-	p.lasting.mu.Unlock()
+	p.tab.mu.Lock()
+	p.tab.onPrivate = p.onPrivate
+	p.tab.mu.Unlock()
 	p.watchNavigation()
 	p.watchDialogs()
 	cdp.Send(session, inspector.Enable, cdp.Empty{})
 	// An activated prerender would replace the target that this session is attached to.
 	cdp.Send(session, cdppage.SetPrerenderingAllowed, cdppage.SetPrerenderingAllowedParams{IsAllowed: false})
 	cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	p.expectReplay()
+	p.Console.expectReplay()
 	p.adopt(session)
 	return p
 }
@@ -181,8 +181,8 @@ func New(session *cdp.Session, config Config) *Page {
 // Session is the tab's own session, which takes input and screenshots.
 func (p *Page) Session() *cdp.Session { return p.session }
 
-// Lasting is what outlives this page's session.
-func (p *Page) Lasting() *Lasting { return p.lasting }
+// TabState is what outlives this page's session.
+func (p *Page) TabState() *TabState { return p.tab }
 
 // Kind says whose browser the tab is in.
 func (p *Page) Kind() driver.Kind { return p.config.Kind }
@@ -274,12 +274,10 @@ func (p *Page) Guard(parent context.Context) (context.Context, context.CancelFun
 }
 
 func (p *Page) onPrivate(private bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if private {
-		p.dropTraceLocked(errTraceTakenOver)
+		p.Tracer.dropForTakeOver()
 	}
-	p.syncVideoLocked()
+	p.Video.sync()
 }
 
 func (p *Page) onCrashed() {

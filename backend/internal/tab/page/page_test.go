@@ -89,14 +89,14 @@ func TestARefusedAddressLeavesTheOldDocument(t *testing.T) {
 func TestAViewersSizeWaitsForTheCallAndYieldsToEmulation(t *testing.T) {
 	onPage(t, func(t *testing.T, _ *testrig.Rig, p *page.Page) {
 		viewer, phone := page.Viewport{Width: 900, Height: 700}, page.Viewport{Width: 390, Height: 844}
-		thaw := p.Freeze()
-		p.SetViewport(viewer)
-		require.Equal(t, page.DefaultViewport, p.Viewport())
+		thaw := p.Screen.Freeze()
+		p.Screen.SetViewport(viewer)
+		require.Equal(t, page.DefaultViewport, p.Screen.Viewport())
 		thaw()
-		require.Equal(t, viewer, p.Viewport())
+		require.Equal(t, viewer, p.Screen.Viewport())
 		p.Emulate(page.Emulation{Viewport: phone})
-		p.SetViewport(page.DefaultViewport)
-		require.Equal(t, phone, p.Viewport())
+		p.Screen.SetViewport(page.DefaultViewport)
+		require.Equal(t, phone, p.Screen.Viewport())
 	})
 }
 
@@ -106,7 +106,7 @@ func TestNothingIsLoggedWhileThePersonHoldsTheTab(t *testing.T) {
 		r.Latest().Log("typed")
 		r.Latest().Request("Fetch", shop+"in?typed", 0)
 		synctest.Wait()
-		require.Zero(t, p.Lasting().LastConsole())
+		require.Zero(t, p.TabState().LastConsole())
 		requests, _ := p.Requests().After(0)
 		require.Equal(t, shop+"in", requests[0].URL)
 	})

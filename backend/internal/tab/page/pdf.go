@@ -36,22 +36,22 @@ var getHeldBody = cdp.Command[fetch.GetResponseBodyParams, struct {
 
 // keepPDF copies a PDF as it arrives, when fetching it again might repeat an action or return something else. It skips
 // the person's plain links, so that a large file shows before it has fully loaded.
-func (p *Page) keepPDF(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
-	p.mu.Lock()
-	wanted := p.screen.frozen > 0 || paused.Request.Method != http.MethodGet
-	p.mu.Unlock()
+func (i *interceptor) keepPDF(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
+	i.page.mu.Lock()
+	wanted := i.page.Screen.frozen > 0 || paused.Request.Method != http.MethodGet
+	i.page.mu.Unlock()
 	size, _ := strconv.Atoi(headerOf(paused, "content-length"))
-	if !wanted || size > pdf.MaxSize || !p.isMain(s, paused.FrameID) || !strings.HasPrefix(headerOf(paused, "content-type"), pdfType) ||
+	if !wanted || size > pdf.MaxSize || !i.page.isMain(s, paused.FrameID) || !strings.HasPrefix(headerOf(paused, "content-type"), pdfType) ||
 		strings.HasPrefix(headerOf(paused, "content-disposition"), "attachment") {
 		return false
 	}
-	held, err := cdp.Call(p.life, s, getHeldBody, fetch.GetResponseBodyParams{RequestID: paused.RequestID})
+	held, err := cdp.Call(i.page.life, s, getHeldBody, fetch.GetResponseBodyParams{RequestID: paused.RequestID})
 	data := []byte(held.Body)
 	if held.Base64 {
 		data, err = base64.StdEncoding.DecodeString(held.Body)
 	}
 	if err == nil {
-		p.rememberPDF(pdfFile{string(paused.NetworkID), data})
+		i.page.rememberPDF(pdfFile{string(paused.NetworkID), data})
 	}
 	return false
 }
@@ -66,7 +66,7 @@ func headerOf(paused fetch.EventRequestPaused, name string) string {
 }
 
 func (p *Page) rememberPDF(file pdfFile) {
-	p.lasting.pdf.Store(&file)
+	p.tab.pdf.Store(&file)
 }
 
 // PDF returns the file that the tab shows: the kept copy, or else what the page fetches from its own address.
@@ -75,7 +75,7 @@ func (p *Page) PDF(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if kept := p.lasting.pdf.Load(); kept != nil && kept.loader == d.Loader {
+	if kept := p.tab.pdf.Load(); kept != nil && kept.loader == d.Loader {
 		return kept.data, nil
 	}
 	file, err := d.Engine().OwnFile(ctx, pdf.MaxSize)

@@ -3,6 +3,7 @@ package page
 import (
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/chromedp/cdproto/browser"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -19,6 +20,15 @@ type Grant struct {
 	Names string `json:"names"`
 }
 
+// permissions gives sites what an agent has granted in a tab.
+type permissions struct {
+	page *Page
+
+	mu sync.Mutex
+	// granted is set once this session has given a site a permission.
+	granted bool
+}
+
 // OriginOf returns the origin of a web address, and is empty for any other.
 func OriginOf(address string) string {
 	parsed, err := url.Parse(address)
@@ -30,18 +40,18 @@ func OriginOf(address string) string {
 
 // grant gives the agent's permissions to their origin, and an emulated location to the site at address.
 // Chromium keeps them by origin and not by tab, and lets no extension give any.
-func (p *Page) grant(address string) (sent replies) {
-	wanted := p.lasting.Emulation()
+func (g *permissions) grant(address string) (sent replies) {
+	wanted := g.page.tab.Emulation()
 	give := func(origin, name string) {
-		if origin == "" || p.config.Kind == driver.Personal {
+		if origin == "" || g.page.config.Kind == driver.Personal {
 			return
 		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		p.granted = true
-		sent = append(sent, cdp.Send(p.session, browser.SetPermission, browser.SetPermissionParams{
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.granted = true
+		sent = append(sent, cdp.Send(g.page.session, browser.SetPermission, browser.SetPermissionParams{
 			Permission: &browser.PermissionDescriptor{Name: name}, Setting: browser.PermissionSettingGranted,
-			Origin: origin, BrowserContextID: proto.BrowserContextID(p.config.Context),
+			Origin: origin, BrowserContextID: proto.BrowserContextID(g.page.config.Context),
 		}))
 	}
 	for name := range strings.FieldsSeq(wanted.Grant.Names) {
@@ -54,20 +64,20 @@ func (p *Page) grant(address string) (sent replies) {
 }
 
 // grantAhead grants the permissions before a page's first script can ask for them.
-func (p *Page) grantAhead(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
-	if p.isMain(s, paused.FrameID) {
-		_ = p.grant(paused.Request.URL).await(p.life) // On failure the page is denied, and reports that itself.
+func (g *permissions) grantAhead(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
+	if g.page.isMain(s, paused.FrameID) {
+		_ = g.grant(paused.Request.URL).await(g.page.life) // On failure the page is denied, and reports that itself.
 	}
 	return false
 }
 
 // revoke resets what agents granted in the tab's context. CDP can only reset them all, so other tabs grant theirs again
 // in Mend.
-func (p *Page) revoke() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.granted {
-		p.granted = false
-		cdp.Send(p.session, browser.ResetPermissions, browser.ResetPermissionsParams{BrowserContextID: proto.BrowserContextID(p.config.Context)})
+func (g *permissions) revoke() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.granted {
+		g.granted = false
+		cdp.Send(g.page.session, browser.ResetPermissions, browser.ResetPermissionsParams{BrowserContextID: proto.BrowserContextID(g.page.config.Context)})
 	}
 }

@@ -101,21 +101,21 @@ func (p *Page) AnswerDialog(ctx context.Context, id int64, accept bool, text str
 	return nil
 }
 
-func (p *Page) onAuthRequired(s *cdp.Session, e fetch.EventAuthRequired) {
+func (i *interceptor) onAuthRequired(s *cdp.Session, e fetch.EventAuthRequired) {
 	auth := &Auth{
 		ID: promptIDs.Add(1), Origin: e.AuthChallenge.Origin, Realm: quote.Cut(e.AuthChallenge.Realm, maxPromptText),
 		Proxy: e.AuthChallenge.Source == fetch.AuthChallengeSourceProxy, session: s, request: e.RequestID,
 	}
-	main := p.isMain(s, e.FrameID)
+	main := i.page.isMain(s, e.FrameID)
 	switch {
-	case p.config.Kind == driver.Personal:
+	case i.page.config.Kind == driver.Personal:
 		// The browser asks in its own window; the state only tells agents why the page waits.
 		auth.answer(fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseDefault})
 	case !main:
 		auth.answer(fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseCancelAuth})
 	}
 	if main {
-		p.update(func(state *State) { state.Auth = auth })
+		i.page.update(func(state *State) { state.Auth = auth })
 	}
 }
 

@@ -14,23 +14,23 @@ import (
 const repostDialog = "repost"
 
 // confirmRepost pauses a reload that would resubmit a form, until its dialog is accepted.
-func (p *Page) confirmRepost(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
-	p.mu.Lock()
-	nav := p.nav
-	p.mu.Unlock()
-	if !nav.confirms || paused.Request.Method != http.MethodPost || !p.isMain(s, paused.FrameID) {
+func (i *interceptor) confirmRepost(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
+	i.page.mu.Lock()
+	nav := i.page.nav
+	i.page.mu.Unlock()
+	if !nav.confirms || paused.Request.Method != http.MethodPost || !i.page.isMain(s, paused.FrameID) {
 		return false
 	}
 	answer := make(chan bool, 1)
 	dialog := &Dialog{ID: promptIDs.Add(1), Type: repostDialog, URL: paused.Request.URL, answer: answer}
-	p.update(func(state *State) { state.Dialog = dialog })
+	i.page.update(func(state *State) { state.Dialog = dialog })
 	// Another navigation, a stop or a crash also closes the dialog.
-	_, _ = p.Await(p.life, func(state State) bool {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		return state.Dialog != dialog || p.nav.loader != nav.loader
+	_, _ = i.page.Await(i.page.life, func(state State) bool {
+		i.page.mu.Lock()
+		defer i.page.mu.Unlock()
+		return state.Dialog != dialog || i.page.nav.loader != nav.loader
 	})
-	p.closeDialog(dialog)
+	i.page.closeDialog(dialog)
 	if len(answer) > 0 && <-answer {
 		return false
 	}

@@ -11,12 +11,12 @@ import (
 )
 
 // Requests is the tab's network history.
-func (p *Page) Requests() *traffic.Log { return &p.lasting.requests }
+func (p *Page) Requests() *traffic.Log { return &p.tab.requests }
 
 // recordRequests feeds the history, and takes from it what navigations and actions need.
 func (p *Page) recordRequests(s *cdp.Session) {
 	listener := traffic.Listener{
-		Log: p.Requests(), Private: p.lasting.Private.Load, Recurs: p.requestRecurs,
+		Log: p.Requests(), Private: p.tab.Private.Load, Recurs: p.requestRecurs,
 		Started:   func(request traffic.Request) { p.events.Emit(Event{Kind: RequestStarted, Request: request}) },
 		Ended:     func(request traffic.Request) { p.events.Emit(Event{Kind: RequestEnded, Request: request}) },
 		WentWrong: p.reportFailure, Answered: p.onAnswered, Failed: p.onFailed,
@@ -40,7 +40,7 @@ func (p *Page) reportFailure(request traffic.Request) {
 		if request.From == traffic.FromMock {
 			problem += " (mock)"
 		}
-		p.lasting.addProblem(problem)
+		p.tab.addProblem(problem)
 	}
 }
 

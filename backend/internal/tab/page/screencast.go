@@ -1,6 +1,7 @@
 package page
 
 import (
+	"sync"
 	"time"
 
 	cdppage "github.com/chromedp/cdproto/page"
@@ -15,8 +16,11 @@ var wakefulCast = cdppage.StartScreencastParams{Format: cdppage.StartScreencastF
 // awakeFor is longer than the longest call plus a model's pause after it.
 const awakeFor = 2 * time.Minute
 
-// screencast shares the session's one screencast between a viewer and keeping the tab awake.
-type screencast struct {
+// Screencast shares the session's one screencast between a viewer and keeping the tab awake.
+type Screencast struct {
+	page *Page
+
+	mu       sync.Mutex
 	borrowed *cdppage.StartScreencastParams
 	awake    bool
 	running  bool
@@ -25,71 +29,73 @@ type screencast struct {
 }
 
 // KeepAwake makes the tab draw at full speed for the next awakeFor, even when nobody looks at it.
-func (p *Page) KeepAwake() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.cast.doze == nil {
-		p.cast.doze = time.AfterFunc(awakeFor, func() {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			p.setAwakeLocked(false)
+func (c *Screencast) KeepAwake() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.doze == nil {
+		c.doze = time.AfterFunc(awakeFor, func() {
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.setAwakeLocked(false)
 		})
 	}
-	p.cast.doze.Reset(awakeFor)
-	p.setAwakeLocked(true)
+	c.doze.Reset(awakeFor)
+	c.setAwakeLocked(true)
 }
 
-func (p *Page) setAwakeLocked(awake bool) {
-	changed := p.cast.awake != awake
-	if p.cast.awake = awake; changed && p.cast.borrowed == nil {
-		p.switchScreencastLocked()
+func (c *Screencast) setAwakeLocked(awake bool) {
+	changed := c.awake != awake
+	if c.awake = awake; changed && c.borrowed == nil {
+		c.switchLocked()
 	}
 }
 
-// Screencast starts capturing, replacing any earlier capture. The caller must already be listening for frames on
+// Start starts capturing, replacing any earlier capture. The caller must already be listening for frames on
 // Session, and acknowledges them itself.
-func (p *Page) Screencast(params cdppage.StartScreencastParams) (stop func()) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.cast.borrowed = &params
-	p.switchScreencastLocked()
+func (c *Screencast) Start(params cdppage.StartScreencastParams) (stop func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.borrowed = &params
+	c.switchLocked()
 	return func() {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.cast.borrowed == &params {
-			p.cast.borrowed = nil
-			p.switchScreencastLocked()
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.borrowed == &params {
+			c.borrowed = nil
+			c.switchLocked()
 		}
 	}
 }
 
-func (p *Page) switchScreencastLocked() {
-	if p.cast.running {
-		cdp.Send(p.session, cdppage.StopScreencast, cdp.Empty{})
+func (c *Screencast) switchLocked() {
+	if c.running {
+		cdp.Send(c.page.session, cdppage.StopScreencast, cdp.Empty{})
 	}
-	params := p.cast.borrowed
-	if params == nil && p.cast.awake {
+	params := c.borrowed
+	if params == nil && c.awake {
 		params = &wakefulCast
 	}
-	p.cast.running = params != nil
+	c.running = params != nil
 	if params == nil {
 		return
 	}
-	p.cast.starts++
-	start := p.cast.starts
-	cdp.Tell(p.session, cdppage.StartScreencast, *params, func(error) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.cast.starts == start {
-			p.cast.running = false
+	c.starts++
+	start := c.starts
+	cdp.Tell(c.page.session, cdppage.StartScreencast, *params, func(error) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.starts == start {
+			c.running = false
 		}
 	})
 }
 
-// restartScreencastLocked retries as a document loads, since a screencast cannot start between documents or in a
+// restart retries as a document loads, since a screencast cannot start between documents or in a
 // crashed tab.
-func (p *Page) restartScreencastLocked() {
-	if !p.cast.running {
-		p.switchScreencastLocked()
+func (c *Screencast) restart() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.running {
+		c.switchLocked()
 	}
 }

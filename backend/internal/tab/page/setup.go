@@ -25,10 +25,10 @@ func (p *Page) adopt(s *cdp.Session) {
 	need(p, s, cdppage.SetLifecycleEventsEnabled, cdppage.SetLifecycleEventsEnabledParams{Enabled: true})
 	cdp.Send(s, cdppage.SetInterceptFileChooserDialog, cdppage.SetInterceptFileChooserDialogParams{Enabled: hideChooser})
 	p.recordRequests(s)
-	p.recordConsole(s)
+	p.Console.listen(s)
 	p.watchAsking(s)
-	p.watchTools(s)
-	awaitGate := p.intercept(s)
+	p.WebTools.watch(s)
+	awaitGate := p.interceptor.listen(s)
 	p.preloadEngine(s)
 	need(p, s, target.SetAutoAttach, target.SetAutoAttachParams{
 		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true),
@@ -65,7 +65,7 @@ func (p *Page) noteRefused(s *cdp.Session, refusal error, again func()) {
 
 // Mend resends the set-up commands that the browser refused, and the permissions, which another tab may have reset.
 func (p *Page) Mend() {
-	p.grant(p.State().URL)
+	p.permissions.grant(p.State().URL)
 	var redo []func()
 	p.update(func(state *State) { redo, p.redo, state.Unready = p.redo, nil, nil })
 	for _, again := range redo {

@@ -11,11 +11,10 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/script"
 )
 
 const (
-	// timerPrefix starts the console messages that frontend/page/timers writes.
-	timerPrefix = "pillion-timer "
 	// Setting a breakpoint deoptimises the page, so breakpoints stay set between the calls of a busy agent.
 	timersLinger = 30 * time.Second
 	armTimeout   = 5 * time.Second
@@ -101,7 +100,7 @@ func (r *rhythm) beat(origin string, acting bool) bool {
 }
 
 func parseTimer(text string) (Timer, bool) {
-	report, ok := strings.CutPrefix(text, timerPrefix)
+	report, ok := strings.CutPrefix(text, script.TimerPrefix+" ")
 	if !ok {
 		return Timer{}, false
 	}
@@ -151,7 +150,7 @@ func (p *Page) Acting(ctx context.Context, documents ...*Document) (done func())
 		defer p.mu.Unlock()
 		p.timers.acting--
 		if p.timers.linger == nil {
-			p.timers.linger = time.AfterFunc(timersLinger, p.disarmTimers)
+			p.timers.linger = time.AfterFunc(timersLinger, func() { p.disarmTimers(false) })
 		}
 		p.timers.linger.Reset(timersLinger)
 	}
@@ -163,7 +162,7 @@ func (p *Page) armTimers(ctx context.Context, d *Document) {
 	root := d.processRoot().Document()
 	p.mu.Lock()
 	state := p.sessions[s]
-	needed := state != nil && state.timersOf != root && !p.tracingLocked()
+	needed := state != nil && state.timersOf != root && !p.Tracer.Running()
 	if needed {
 		state.timersOf = root
 	}
@@ -197,15 +196,12 @@ func (p *Page) armTimers(ctx context.Context, d *Document) {
 	}
 }
 
-func (p *Page) disarmTimers() {
+func (p *Page) disarmTimers(evenIfActing bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.timers.acting == 0 {
-		p.disarmTimersLocked()
+	if p.timers.acting > 0 && !evenIfActing {
+		return
 	}
-}
-
-func (p *Page) disarmTimersLocked() {
 	for s, state := range p.sessions {
 		if state.timersOf != nil {
 			state.timersOf, state.flood = nil, timerFlood{}

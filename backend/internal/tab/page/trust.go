@@ -191,19 +191,18 @@ func (t *Trust) keepLocked(loader string, kept marks) {
 	}
 }
 
-// MayMock must be called before a mock answers or changes a request. It marks the document as tampered, and for a
+// mayMock must be called before a mock answers or changes a request. It marks the document as tampered, and for a
 // navigation also the next one. If a saved secret is in reach it marks nothing and returns false: the request must then
 // continue unchanged, since a mocked redirect could send the secret anywhere.
-func (p *Page) MayMock(paused fetch.EventRequestPaused) bool {
-	trust := &p.lasting.Trust
-	if trust.Tamper(ErrMocked) != nil {
+func (t *Trust) mayMock(paused fetch.EventRequestPaused) bool {
+	if t.Tamper(ErrMocked) != nil {
 		return false
 	}
 	if paused.ResourceType == network.ResourceTypeDocument {
 		trustMu.Lock()
 		defer trustMu.Unlock()
 		// A navigation's request has the id of its loader.
-		trust.keepLocked(string(paused.NetworkID), marks{tampered: ErrMocked})
+		t.keepLocked(string(paused.NetworkID), marks{tampered: ErrMocked})
 	}
 	return true
 }

@@ -64,14 +64,13 @@ func TestTamperingSpreadsBetweenOpenerAndPopups(t *testing.T) {
 }
 
 func TestAMockMarksTheDocumentThatItAnswersFor(t *testing.T) {
-	p := &Page{lasting: &Lasting{}}
-	tab := &p.lasting.Trust
-	require.True(t, p.MayMock(fetch.EventRequestPaused{ResourceType: network.ResourceTypeDocument, NetworkID: "a"}))
+	tab := &Trust{}
+	require.True(t, tab.mayMock(fetch.EventRequestPaused{ResourceType: network.ResourceTypeDocument, NetworkID: "a"}))
 	tab.show("a", signInPage, true)
 	require.ErrorIs(t, tab.Entrust(), ErrMocked)
 
 	tab.show("b", signInPage, true)
 	require.NoError(t, tab.Entrust())
-	require.False(t, p.MayMock(fetch.EventRequestPaused{ResourceType: network.ResourceTypeFetch}))
+	require.False(t, tab.mayMock(fetch.EventRequestPaused{ResourceType: network.ResourceTypeFetch}))
 	require.NoError(t, tab.Tampered())
 }

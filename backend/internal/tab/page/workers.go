@@ -22,7 +22,7 @@ func (p *Page) adoptWorker(parent, worker *cdp.Session, kind string) {
 		cdp.On(worker, consoleMessageAdded, func(e consoleMessage) {
 			entry := e.entry()
 			entry.Worker = true
-			p.log(p.session, entry)
+			p.Console.log(p.session, entry)
 		})
 		cdp.Send(worker, consoleEnable, cdp.Empty{})
 	}
@@ -39,12 +39,12 @@ func (p *Page) adoptWorker(parent, worker *cdp.Session, kind string) {
 
 // echoesWorker reports whether an entry only repeats a worker's uncaught error. The worker's own listener reports the
 // error with its stack; then the page's listener and the browser each report it without one.
-func (l *Lasting) echoesWorker(entry ConsoleEntry) bool {
+func (t *TabState) echoesWorker(entry ConsoleEntry) bool {
 	const recent = 20
 	if !strings.HasPrefix(entry.Text, uncaughtPrefix) || entry.Worker && entry.thrown || len(entry.Stack) > 1 {
 		return false
 	}
-	entries, _ := l.Console(l.LastConsole() - recent)
+	entries, _ := t.Console(t.LastConsole() - recent)
 	return slices.ContainsFunc(entries, func(earlier ConsoleEntry) bool {
 		return earlier.Worker && earlier.thrown && earlier.Text == entry.Text && (entry.Worker || entry.thrown && entry.Stack[0].URL == earlier.Stack[0].URL)
 	})

@@ -131,7 +131,7 @@ func (p *Page) watchWorlds(s *cdp.Session) {
 		case known && message.Title != nil:
 			p.SetTitle(*message.Title)
 		case known && message.Announced != "":
-			p.lasting.addAnnouncement(message.Announced)
+			p.tab.addAnnouncement(message.Announced)
 		default:
 			p.events.Emit(Event{Kind: WorldMessage, Document: world.document, World: world.name, Payload: e.Payload})
 		}

@@ -31,16 +31,16 @@ func (e Engine) NextEffect(ctx context.Context, timeoutMs int64) error {
 	return e.world.Ask(ctx, nil, "nextEffect", timeoutMs)
 }
 
-// Stir is what one animation frame showed of an action's effects.
-type Stir struct {
+// Change is what one animation frame showed of an action's effects.
+type Change struct {
 	Busy     bool `json:"busy"`
 	Drawing  bool `json:"drawing"`
 	Download bool `json:"download"`
 }
 
-// Stirring waits for a frame.
-func (e Engine) Stirring(ctx context.Context) (Stir, error) {
-	return ask[Stir](ctx, e.world, "stirring")
+// Changing waits for a frame.
+func (e Engine) Changing(ctx context.Context) (Change, error) {
+	return ask[Change](ctx, e.world, "changing")
 }
 
 // Changes lists where the DOM has changed.

@@ -30,9 +30,9 @@ func (e Engine) LooksOf(ctx context.Context, node Node) (Looks, error) {
 	return ask[Looks](ctx, e.world, "looksOf", node)
 }
 
-// MeantBy returns the control that a person means by pressing a node.
-func (e Engine) MeantBy(ctx context.Context, node Node) (Node, error) {
-	return ask[Node](ctx, e.world, "meantBy", node)
+// ResolveControl returns the control that a person means by pressing a node.
+func (e Engine) ResolveControl(ctx context.Context, node Node) (Node, error) {
+	return ask[Node](ctx, e.world, "resolveControl", node)
 }
 
 // AnchorOf returns the drawing or the pane that a nameless node belongs to.

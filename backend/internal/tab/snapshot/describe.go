@@ -119,6 +119,9 @@ func (b *builder) describeField(line *Line, h *hint, how treatment) treatment {
 			line.States = append(line.States, "disabled")
 		}
 	}
+	if among(f.Type, script.PickerTypes) {
+		line.Value, line.States = f.Value, append(line.States, "type="+f.Type)
+	}
 	switch f.Type {
 	case "checkbox", "radio", "button", "submit", "reset", "image":
 		return how
@@ -130,8 +133,6 @@ func (b *builder) describeField(line *Line, h *hint, how treatment) treatment {
 			return how
 		}
 		line.States = append(slices.DeleteFunc(line.States, func(state string) bool { return state == "collapsed" }), optionsState(f))
-	case "date", "time", "datetime-local", "month", "week", "color":
-		line.Value, line.States = f.Value, append(line.States, "type="+f.Type)
 	case "number", "range":
 		line.Value = f.Value
 	case "code", "terminal":

@@ -9,6 +9,7 @@ import (
 
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/script"
 )
 
 const (
@@ -106,7 +107,7 @@ func (l Line) String() string {
 // operable reports whether the line describes something that can be acted on.
 func (l Line) operable() bool {
 	how := treatments[l.Role]
-	isControl := (how == control || how == field || among(l.Role, "combobox listbox")) && !among(l.Role, "heading image")
+	isControl := (how == control || how == field || among(l.Role, script.ListRoles)) && !among(l.Role, "heading image")
 	return isControl || l.Has(stateClickable) || l.Has(stateDraggable)
 }
 

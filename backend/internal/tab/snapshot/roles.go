@@ -1,6 +1,10 @@
 package snapshot
 
-import "strings"
+import (
+	"strings"
+
+	"pillion/backend/internal/tab/script"
+)
 
 // treatment is how a role appears in a snapshot.
 type treatment int
@@ -54,11 +58,11 @@ func RoleName(role string) string {
 var treatments = func() map[string]treatment {
 	all := map[string]treatment{}
 	for how, roles := range map[treatment]string{
-		wrapper:     "listitem cell gridcell columnheader rowheader row term definition caption blockquote group figure note",
+		wrapper:     script.CellRoles + " listitem row term definition caption blockquote group figure note",
 		transparent: "generic paragraph",
 		inline:      "code strong emphasis mark subscript superscript time deletion insertion abbr ruby linebreak",
-		control:     "button link heading checkbox radio switch tab option menuitem menuitemcheckbox menuitemradio treeitem image canvas video audio doc-noteref doc-backlink",
-		field:       "textbox searchbox spinbutton slider progressbar meter",
+		control:     script.WidgetRoles + " heading image canvas video audio doc-noteref doc-backlink",
+		field:       script.EntryRoles + " progressbar meter",
 		skipped:     "listmarker inlinetextbox menulistpopup separator scrollbar",
 	} {
 		for role := range strings.FieldsSeq(roles) {
@@ -82,7 +86,7 @@ func isArea(role string) bool {
 	return isLandmark(role) || among(role, "main region toolbar tabpanel tablist form")
 }
 
-func isCell(role string) bool { return among(role, "cell gridcell columnheader rowheader") }
+func isCell(role string) bool { return among(role, script.CellRoles) }
 
 // namesItem reports whether a line's words can distinguish one row from the next.
 func namesItem(role string) bool {

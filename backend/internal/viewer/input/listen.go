@@ -56,7 +56,7 @@ func (t *Target) arm(ctx context.Context) {
 		arm := func() {
 			ctx, cancel := context.WithTimeout(t.life, backgroundTimeout)
 			defer cancel()
-			_ = document.Overlay().Arm(ctx, armedFor.Milliseconds())
+			t.guard(func() { _ = document.Overlay().Arm(ctx, armedFor.Milliseconds()) })
 		}
 		switch {
 		case age < armedFor-rearmAfter:
@@ -109,12 +109,12 @@ func (t *Target) pass(document *page.Document, payload string) {
 	case report.Clipboard != nil && pressed:
 		user.Hear(Report{Clipboard: report.Clipboard})
 	case report.Copied && pressed && !t.page.Traits().Windowed && t.reading.CompareAndSwap(false, true):
-		go func() {
+		go t.guard(func() {
 			defer t.reading.Store(false)
 			if text, err := t.readClipboard(); err == nil && text != "" {
 				user.Hear(Report{Clipboard: &Clipboard{Text: text}})
 			}
-		}()
+		})
 	}
 }
 

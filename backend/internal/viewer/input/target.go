@@ -26,6 +26,8 @@ type Target struct {
 	page    *page.Page
 	view    View
 	scratch Scratch
+	// guard runs work in the background, and deals with a panic.
+	guard func(func())
 	// user is the person who last sent input.
 	user atomic.Pointer[Person]
 	// reading is set while the browser's clipboard is being read.
@@ -42,9 +44,9 @@ type Target struct {
 }
 
 // Attach passes on what the page's overlays report, until ctx ends.
-func Attach(ctx context.Context, p *page.Page, view View, scratch Scratch) *Target {
-	t := &Target{life: ctx, page: p, view: view, scratch: scratch, drags: map[*Person]*drag{}, armed: map[*page.Document]time.Time{}}
-	go t.passReports()
+func Attach(ctx context.Context, p *page.Page, view View, guard func(func()), scratch Scratch) *Target {
+	t := &Target{life: ctx, page: p, view: view, guard: guard, scratch: scratch, drags: map[*Person]*drag{}, armed: map[*page.Document]time.Time{}}
+	go guard(t.passReports)
 	return t
 }
 

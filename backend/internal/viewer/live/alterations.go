@@ -19,7 +19,7 @@ func (s *Server) alterationsOf(tab *browser.Tab) (described []Alteration) {
 	return described
 }
 
-func (v *viewer) endAlterations(ctx context.Context, _ none) error {
+func (v handOffCommands) endAlterations(ctx context.Context, _ none) error {
 	tab, err := v.seenTab(ctx)
 	if err != nil || len(tab.Alterations()) == 0 {
 		return err
@@ -27,7 +27,7 @@ func (v *viewer) endAlterations(ctx context.Context, _ none) error {
 	if !v.server.Control.PersonInput(tab) {
 		return errAgentActs
 	}
-	tab.Lasting.NoteEndedByPerson()
+	tab.State.NoteEndedByPerson()
 	tab.EndAlterations()
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/flow"
@@ -13,8 +12,6 @@ import (
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
 )
-
-const maxNote = 2000
 
 // unlessShown drops an error that the viewer already shows as a page: the browser's failure to start.
 func (s *Server) unlessShown(err error) error {
@@ -24,7 +21,7 @@ func (s *Server) unlessShown(err error) error {
 	return err
 }
 
-func (v *viewer) startBrowser(ctx context.Context, _ none) error {
+func (v tabCommands) startBrowser(ctx context.Context, _ none) error {
 	s := v.server
 	if err := s.Browsers.Start(ctx, s.Browsers.OwnID()); err != nil {
 		return s.unlessShown(err)
@@ -64,7 +61,7 @@ type Navigation struct {
 	Input string `json:"input"`
 }
 
-func (v *viewer) navigate(ctx context.Context, args Navigation) error {
+func (v pageCommands) navigate(ctx context.Context, args Navigation) error {
 	s := v.server
 	address := s.URLs().ForPerson(args.Input)
 	if err := v.mayOpen(address); err != nil {
@@ -72,7 +69,7 @@ func (v *viewer) navigate(ctx context.Context, args Navigation) error {
 	}
 	tab, err := v.personsTab(ctx)
 	if errors.Is(err, errNoTab) {
-		return v.newTab(ctx, NewTab{URL: args.Input})
+		return tabCommands(v).newTab(ctx, NewTab{URL: args.Input})
 	}
 	if err != nil {
 		return err
@@ -101,7 +98,7 @@ type Travel struct {
 	Action string `json:"action" enum:"back,forward,reload,stop"`
 }
 
-func (v *viewer) travel(ctx context.Context, args Travel) error {
+func (v pageCommands) travel(ctx context.Context, args Travel) error {
 	tab, err := v.personsTab(ctx)
 	if err != nil {
 		return err
@@ -138,7 +135,7 @@ type Answer struct {
 	User   string `json:"user"`
 }
 
-func (v *viewer) answer(ctx context.Context, args Answer) error {
+func (v pageCommands) answer(ctx context.Context, args Answer) error {
 	p, err := v.personsPage(ctx)
 	if err != nil {
 		return err
@@ -163,7 +160,7 @@ func (v *viewer) answer(ctx context.Context, args Answer) error {
 	return nil // An agent or another viewer was first.
 }
 
-func (v *viewer) allowCertificate(ctx context.Context, _ none) error {
+func (v pageCommands) allowCertificate(ctx context.Context, _ none) error {
 	tab, err := v.seenTab(ctx)
 	if err != nil {
 		return err
@@ -177,39 +174,4 @@ func (v *viewer) allowCertificate(ctx context.Context, _ none) error {
 		notes.distrusted = append(notes.distrusted, hostOf(p.State().URL))
 	})
 	return p.AllowCertificate(ctx)
-}
-
-func (v *viewer) takeOver(ctx context.Context, _ none) error {
-	tab, err := v.seenTab(ctx)
-	if err == nil {
-		v.server.Control.TakeOver(tab)
-	}
-	return err
-}
-
-// Note is the person's message to the agent when they hand back.
-type Note struct {
-	Note string `json:"note"`
-}
-
-func (v *viewer) handBack(ctx context.Context, args Note) error {
-	tab, err := v.seenTab(ctx)
-	if err != nil {
-		return err
-	}
-	v.server.awaitInput(ctx, tab)
-	v.person.ForgetPress()
-	v.server.update(func() { v.chosen = false })
-	v.server.Control.HandBack(tab, quote.Cut(args.Note, maxNote))
-	return nil
-}
-
-// Verdict answers an Approval.
-type Verdict struct {
-	ID     int64  `json:"id"`
-	Answer string `json:"answer" enum:"once,always,never,no"`
-}
-
-func (v *viewer) approve(_ context.Context, args Verdict) error {
-	return v.server.Control.Answer(args.ID, control.Choice(args.Answer))
 }

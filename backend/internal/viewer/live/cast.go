@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/viewer/input"
@@ -36,34 +37,35 @@ func (v *viewer) join(tab *browser.Tab) {
 		p = tab.Attached()
 	}
 	s := v.server
-	s.mu.Lock()
-	left := v.cast
-	if left == nil && p == nil || left != nil && left.page == p {
-		s.mu.Unlock()
+	var left *cast
+	var heir *viewer
+	var stays, wasPhone bool
+	s.locked(func() {
+		if left, wasPhone = v.cast, v.screen.Phone; left == nil && p == nil || left != nil && left.page == p {
+			stays = true
+			return
+		}
+		if v.cast = nil; left != nil {
+			heir = left.leaveLocked(v)
+		}
+		if p != nil {
+			v.cast = s.castLocked(tab, p)
+			v.cast.viewers[v] = struct{}{}
+			v.cast.frames.Add(v.frames)
+		}
+	})
+	if stays {
 		return
 	}
-	v.cast = nil
-	var heir *viewer
 	if left != nil {
-		heir = left.leaveLocked(v)
-	}
-	if p != nil {
-		v.cast = s.castLocked(tab, p)
-		v.cast.viewers[v] = struct{}{}
-		v.cast.frames.Add(v.frames)
-	}
-	wasPhone := v.screen.Phone
-	s.mu.Unlock()
-
-	if left != nil {
-		s.inputOf(left.tab).add(func() { left.input.Leave(&v.person) }, 0)
+		s.inputOf(left.tab).add(v.guard, func() { left.input.Leave(&v.person) }, 0)
 	}
 	v.fitPage()
 	if heir != nil {
 		heir.fitPage()
 	} else if left != nil && wasPhone {
 		// Agents get a desktop viewport back once the phone stops viewing the page.
-		left.page.SetViewport(page.DefaultViewport)
+		left.page.Screen.SetViewport(page.DefaultViewport)
 	}
 }
 
@@ -89,10 +91,21 @@ func (s *Server) castLocked(tab *browser.Tab, p *page.Page) *cast {
 	}
 	life, end := context.WithCancel(s.life)
 	c := &cast{server: s, tab: tab, page: p, end: end, viewers: map[*viewer]struct{}{}}
-	c.frames = stream.Start(life, tab.ID, p, s.Settings)
-	c.input = input.Attach(life, p, c.frames, func(ctx context.Context, use func(*page.Page) error) error {
+	c.frames = stream.Start(life, tab.ID, p, s.Settings, c.guard)
+	c.input = input.Attach(life, p, c.frames, c.guard, func(ctx context.Context, use func(*page.Page) error) error {
 		return s.Browsers.Scratch(ctx, tab.Browser, use)
 	})
 	s.casts[p] = c
 	return c
+}
+
+// guard runs work for the cast. A panic closes the viewers that show its page.
+func (c *cast) guard(work func()) {
+	if fault.Panics(work) {
+		c.server.locked(func() {
+			for v := range c.viewers {
+				v.end()
+			}
+		})
+	}
 }

@@ -48,28 +48,43 @@ type command struct {
 
 type handler func(*viewer, context.Context) (any, error)
 
-func define[A, R any](lane lane, handle func(*viewer, context.Context, A) (R, error)) command {
+// Each group of commands is a type of its own, so that none of them is part of the viewer.
+type (
+	viewCommands     struct{ *viewer } // what a viewer shows, and how large
+	handOffCommands  struct{ *viewer } // who has a tab, and what an agent may do
+	tabCommands      struct{ *viewer } // the tab strip
+	pageCommands     struct{ *viewer } // the toolbar, and what a page asks
+	signInCommands   struct{ *viewer } // saved sign-ins
+	fileCommands     struct{ *viewer } // uploads and downloads
+	flowCommands     struct{ *viewer } // recording, editing and running flows
+	timelineCommands struct{ *viewer } // the timeline
+	setupCommands    struct{ *viewer } // settings, hosts, browsers and devices
+)
+
+type group interface{ ~struct{ *viewer } }
+
+func define[G group, A, R any](lane lane, handle func(G, context.Context, A) (R, error)) command {
 	return command{lane, reflect.TypeFor[A](), reflect.TypeFor[R](), func(raw cdp.Raw) (handler, error) {
 		var args A
 		err := cdp.Decode(raw, &args)
-		return func(v *viewer, ctx context.Context) (any, error) { return handle(v, ctx, args) }, err
+		return func(v *viewer, ctx context.Context) (any, error) { return handle(G{v}, ctx, args) }, err
 	}}
 }
 
 // do defines a command that has no result.
-func do[A any](lane lane, handle func(*viewer, context.Context, A) error) command {
-	return define(lane, func(v *viewer, ctx context.Context, args A) (none, error) { return none{}, handle(v, ctx, args) })
+func do[G group, A any](lane lane, handle func(G, context.Context, A) error) command {
+	return define(lane, func(v G, ctx context.Context, args A) (none, error) { return none{}, handle(v, ctx, args) })
 }
 
 // commands is all that a viewer can do. frontend/src/link/protocol.ts is generated from it.
 var commands = map[string]command{
-	"drawn":    do(atOnce, (*viewer).drawn),
-	"visible":  do(atOnce, (*viewer).setVisible),
-	"resize":   do(atOnce, (*viewer).resize),
-	"view":     do(atOnce, (*viewer).view),
-	"follow":   do(atOnce, (*viewer).follow),
-	"zoom":     do(atOnce, (*viewer).zoom),
-	"stepZoom": do(atOnce, (*viewer).stepZoom),
+	"drawn":    do(atOnce, viewCommands.drawn),
+	"visible":  do(atOnce, viewCommands.setVisible),
+	"resize":   do(atOnce, viewCommands.resize),
+	"view":     do(atOnce, viewCommands.view),
+	"follow":   do(atOnce, viewCommands.follow),
+	"zoom":     do(atOnce, viewCommands.zoom),
+	"stepZoom": do(atOnce, viewCommands.stepZoom),
 
 	"mouse":    inputCommand[input.Mouse](),
 	"touch":    inputCommand[input.Touch](),
@@ -79,71 +94,71 @@ var commands = map[string]command{
 	"paste":    inputCommand[input.Paste](),
 	"edit":     inputCommand[input.Edit](),
 	"pick":     inputCommand[input.Pick](),
-	"drop":     do(aside, (*viewer).drop),
-	"takeOver": do(atOnce, (*viewer).takeOver),
-	"handBack": do(aside, (*viewer).handBack),
+	"drop":     do(aside, fileCommands.drop),
+	"takeOver": do(atOnce, handOffCommands.takeOver),
+	"handBack": do(aside, handOffCommands.handBack),
 
-	"newTab":           do(aside, (*viewer).newTab),
-	"newPlacedTab":     do(aside, (*viewer).newPlacedTab),
-	"closeTab":         do(aside, (*viewer).closeTab),
-	"reopenTab":        do(aside, (*viewer).reopenTab),
-	"duplicateTab":     do(aside, (*viewer).duplicateTab),
-	"moveTab":          do(atOnce, (*viewer).moveTab),
-	"suggest":          define(atOnce, (*viewer).suggest),
-	"grantWish":        do(aside, (*viewer).grantWish),
-	"print":            define(aside, (*viewer).print),
-	"navigate":         do(aside, (*viewer).navigate),
-	"go":               do(aside, (*viewer).travel),
-	"find":             define(inOrder, (*viewer).find),
-	"answer":           do(aside, (*viewer).answer),
-	"allowCertificate": do(aside, (*viewer).allowCertificate),
-	"endAlterations":   do(aside, (*viewer).endAlterations),
-	"approve":          do(aside, (*viewer).approve),
-	"startBrowser":     do(aside, (*viewer).startBrowser),
+	"newTab":           do(aside, tabCommands.newTab),
+	"newPlacedTab":     do(aside, tabCommands.newPlacedTab),
+	"closeTab":         do(aside, tabCommands.closeTab),
+	"reopenTab":        do(aside, tabCommands.reopenTab),
+	"duplicateTab":     do(aside, tabCommands.duplicateTab),
+	"moveTab":          do(atOnce, tabCommands.moveTab),
+	"suggest":          define(atOnce, pageCommands.suggest),
+	"grantWish":        do(aside, pageCommands.grantPermission),
+	"print":            define(aside, pageCommands.print),
+	"navigate":         do(aside, pageCommands.navigate),
+	"go":               do(aside, pageCommands.travel),
+	"find":             define(inOrder, pageCommands.find),
+	"answer":           do(aside, pageCommands.answer),
+	"allowCertificate": do(aside, pageCommands.allowCertificate),
+	"endAlterations":   do(aside, handOffCommands.endAlterations),
+	"approve":          do(aside, handOffCommands.approve),
+	"startBrowser":     do(aside, tabCommands.startBrowser),
 
-	"fillSignIn":    do(aside, (*viewer).fillSignIn),
-	"answerOffer":   define(aside, (*viewer).answerOffer),
-	"listSignIns":   define(asideLocal, (*viewer).listSignIns),
-	"saveSignIn":    define(asideLocal, (*viewer).saveSignIn),
-	"removeSignIn":  do(asideLocal, (*viewer).removeSignIn),
-	"importSignIns": define(asideLocal, (*viewer).importSignIns),
+	"fillSignIn":    do(aside, signInCommands.fillSignIn),
+	"answerOffer":   define(aside, signInCommands.answerOffer),
+	"listSignIns":   define(asideLocal, signInCommands.listSignIns),
+	"saveSignIn":    define(asideLocal, signInCommands.saveSignIn),
+	"removeSignIn":  do(asideLocal, signInCommands.removeSignIn),
+	"importSignIns": define(asideLocal, signInCommands.importSignIns),
 
-	"upload":         do(aside, (*viewer).upload),
-	"chooseFiles":    do(aside, (*viewer).chooseFiles),
-	"wantedFiles":    define(aside, (*viewer).wantedFiles),
-	"cancelDownload": do(aside, (*viewer).cancelDownload),
-	"readDownload":   define(aside, (*viewer).readDownload),
-	"image":          define(aside, (*viewer).image),
+	"upload":         do(aside, fileCommands.upload),
+	"chooseFiles":    do(aside, fileCommands.chooseFiles),
+	"wantedFiles":    define(aside, fileCommands.wantedFiles),
+	"cancelDownload": do(aside, fileCommands.cancelDownload),
+	"readDownload":   define(aside, fileCommands.readDownload),
+	"image":          define(aside, pageCommands.image),
 
-	"startRecording": do(atOnce, (*viewer).startRecording),
-	"stopRecording":  do(aside, (*viewer).stopRecording),
-	"saveRecording":  do(aside, (*viewer).saveRecording),
-	"listFlows":      define(aside, (*viewer).listFlows),
-	"editFlow":       do(aside, (*viewer).editFlow),
-	"startFlow":      do(aside, (*viewer).startFlow),
-	"endFlow":        do(atOnce, (*viewer).endFlow),
+	"startRecording": do(atOnce, flowCommands.startRecording),
+	"stopRecording":  do(aside, flowCommands.stopRecording),
+	"saveRecording":  do(aside, flowCommands.saveRecording),
+	"listFlows":      define(aside, flowCommands.listFlows),
+	"editFlow":       do(aside, flowCommands.editFlow),
+	"startFlow":      do(aside, flowCommands.startFlow),
+	"endFlow":        do(atOnce, flowCommands.endFlow),
 
-	"timeline":      define(atOnce, (*viewer).timeline),
-	"thumbnail":     define(atOnce, (*viewer).thumbnail),
-	"clearTimeline": do(aside, (*viewer).clearTimeline),
+	"timeline":      define(atOnce, timelineCommands.timeline),
+	"thumbnail":     define(atOnce, timelineCommands.thumbnail),
+	"clearTimeline": do(aside, timelineCommands.clearTimeline),
 
-	"hosts":     define(asideLocal, (*viewer).listHosts),
-	"setUpHost": do(asideLocal, (*viewer).setUpHost),
-	"doctor":    define(asideLocal, (*viewer).doctor),
+	"hosts":     define(asideLocal, setupCommands.listHosts),
+	"setUpHost": do(asideLocal, setupCommands.setUpHost),
+	"doctor":    define(asideLocal, setupCommands.doctor),
 
-	"setSetting":     do(asideLocal, (*viewer).setSetting),
-	"setGrant":       do(asideLocal, (*viewer).setGrant),
-	"removeGrant":    do(asideLocal, (*viewer).removeGrant),
-	"closeBrowser":   do(asideLocal, (*viewer).closeBrowser),
-	"restartBrowser": do(asideLocal, (*viewer).restartBrowser),
-	"clearData":      do(asideLocal, (*viewer).clearData),
-	"install":        do(asideLocal, (*viewer).installBrowser),
-	"uninstall":      do(asideLocal, (*viewer).uninstallBrowser),
-	"writeExtension": define(asideLocal, (*viewer).writeExtension),
-	"decidePairing":  do(asideLocal, (*viewer).decidePairing),
-	"revokeProfile":  do(asideLocal, (*viewer).revokeProfile),
-	"invite":         define(asideLocal, (*viewer).invite),
-	"revokeDevice":   do(asideLocal, (*viewer).revokeDevice),
+	"setSetting":     do(asideLocal, setupCommands.setSetting),
+	"setGrant":       do(asideLocal, setupCommands.setGrant),
+	"removeGrant":    do(asideLocal, setupCommands.removeGrant),
+	"closeBrowser":   do(asideLocal, setupCommands.closeBrowser),
+	"restartBrowser": do(asideLocal, setupCommands.restartBrowser),
+	"clearData":      do(asideLocal, setupCommands.clearData),
+	"install":        do(asideLocal, setupCommands.installBrowser),
+	"uninstall":      do(asideLocal, setupCommands.uninstallBrowser),
+	"writeExtension": define(asideLocal, setupCommands.writeExtension),
+	"decidePairing":  do(asideLocal, setupCommands.decidePairing),
+	"revokeProfile":  do(asideLocal, setupCommands.revokeProfile),
+	"invite":         define(asideLocal, setupCommands.invite),
+	"revokeDevice":   do(asideLocal, setupCommands.revokeDevice),
 }
 
 var (
@@ -190,7 +205,7 @@ func (v *viewer) receive(message []byte) {
 	case atOnce:
 		work()
 	case inOrder:
-		if !v.ordered.add(work, len(message)) {
+		if !v.ordered.add(v.guard, work, len(message)) {
 			v.reply(r.ID, nil, errTooMany)
 		}
 	case aside, asideLocal:
@@ -198,20 +213,11 @@ func (v *viewer) receive(message []byte) {
 		case v.commands <- struct{}{}:
 			go func() {
 				defer func() { <-v.commands }()
-				work()
+				v.guard(work)
 			}()
 		default:
 			v.reply(r.ID, nil, errTooMany)
 		}
-	}
-}
-
-func (v *viewer) reply(id int64, result any, err error) {
-	switch {
-	case err != nil:
-		v.send(Reply{ID: id, Error: forPerson(err)})
-	case id != 0:
-		v.send(Reply{ID: id, Result: result})
 	}
 }
 

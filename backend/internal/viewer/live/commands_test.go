@@ -41,12 +41,12 @@ func TestOtherDevicesCannotReachThisComputer(t *testing.T) {
 		_, _, _, err := parseRequest([]byte(`{"call":"`+name+`","args":{}}`), false)
 		require.ErrorIs(t, err, errLocalOnly, name)
 	}
-	_, err := (&viewer{}).pathsOf(Files{Paths: []string{"/home/ann/.ssh/key"}})
+	_, err := fileCommands{&viewer{}}.pathsOf(Files{Paths: []string{"/home/ann/.ssh/key"}})
 	require.ErrorIs(t, err, errLocalOnly)
 }
 
 func TestUploadsStayInTheirFolderAndWithinTheirSize(t *testing.T) {
-	dir, v := t.TempDir(), &viewer{}
+	dir, v := t.TempDir(), fileCommands{&viewer{}}
 	for id, name := range []string{"../../up.txt", `C:\fakepath\up.txt`, "up.txt"} {
 		require.NoError(t, v.uploads.add(dir, Upload{ID: int64(id), Name: name, Size: 4, Data: []byte("ab")}))
 		_, err := v.pathsOf(Files{Uploads: []int64{int64(id)}})
@@ -69,11 +69,12 @@ func TestUploadsStayInTheirFolderAndWithinTheirSize(t *testing.T) {
 
 func TestInputQueueIsBounded(t *testing.T) {
 	byCount, bySize := &queue{}, &queue{}
+	run := func(work func()) { work() }
 	wait := func() { <-t.Context().Done() }
 	for range maxQueued {
-		require.True(t, byCount.add(wait, 1))
+		require.True(t, byCount.add(run, wait, 1))
 	}
-	assert.False(t, byCount.add(func() {}, 1))
-	require.True(t, bySize.add(wait, maxQueuedBytes))
-	assert.False(t, bySize.add(func() {}, 1))
+	assert.False(t, byCount.add(run, func() {}, 1))
+	require.True(t, bySize.add(run, wait, maxQueuedBytes))
+	assert.False(t, bySize.add(run, func() {}, 1))
 }

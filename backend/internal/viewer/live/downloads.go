@@ -40,7 +40,7 @@ type DownloadID struct {
 	ID string `json:"id"`
 }
 
-func (v *viewer) cancelDownload(_ context.Context, args DownloadID) error {
+func (v fileCommands) cancelDownload(_ context.Context, args DownloadID) error {
 	for _, d := range v.server.Browsers.Downloads() {
 		if d.ID != args.ID || !d.Running() {
 			continue
@@ -60,7 +60,7 @@ type DownloadPart struct {
 	Offset int64  `json:"offset"`
 }
 
-func (v *viewer) readDownload(_ context.Context, args DownloadPart) ([]byte, error) {
+func (v fileCommands) readDownload(_ context.Context, args DownloadPart) ([]byte, error) {
 	downloads := v.downloads()
 	at := slices.IndexFunc(downloads, func(d recent.Download) bool { return d.ID == args.ID && d.Path != "" })
 	if at < 0 {

@@ -86,11 +86,11 @@ type Tab struct {
 	Owner string `json:"owner"`
 	Held  bool   `json:"held"`
 	// Hold is a number shared by the tabs that are handed back together.
-	Hold     int64     `json:"hold"`
-	Activity *Activity `json:"activity"`
-	Ask      *Ask      `json:"ask"`
-	Prompt   *Prompt   `json:"prompt"`
-	Wishes   []Wish    `json:"wishes"`
+	Hold               int64               `json:"hold"`
+	Activity           *Activity           `json:"activity"`
+	Ask                *Ask                `json:"ask"`
+	Prompt             *Prompt             `json:"prompt"`
+	PermissionRequests []PermissionRequest `json:"wishes"`
 }
 
 // Agent is an agent that has contacted Pillion.

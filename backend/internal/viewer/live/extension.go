@@ -16,7 +16,7 @@ func (s *Server) describeExtensions(setup *Setup) {
 }
 
 // writeExtension returns the unpacked extension's folder. Extensions that were refused before may now ask again.
-func (v *viewer) writeExtension(context.Context, none) (string, error) {
+func (v setupCommands) writeExtension(context.Context, none) (string, error) {
 	v.server.Bridge.Invite()
 	return bridge.WriteExtension(v.server.Home)
 }
@@ -27,10 +27,10 @@ type Decision struct {
 	Accept bool   `json:"accept"`
 }
 
-func (v *viewer) decidePairing(_ context.Context, args Decision) error {
+func (v setupCommands) decidePairing(_ context.Context, args Decision) error {
 	return v.server.Bridge.Decide(args.ID, args.Accept)
 }
 
-func (v *viewer) revokeProfile(_ context.Context, args Paired) error {
+func (v setupCommands) revokeProfile(_ context.Context, args Paired) error {
 	return v.server.Bridge.Revoke(args.ID)
 }

@@ -57,7 +57,7 @@ type upload struct {
 
 func (s *Server) uploadsDir() string { return s.Home.Path("uploads") }
 
-func (v *viewer) upload(_ context.Context, chunk Upload) error {
+func (v fileCommands) upload(_ context.Context, chunk Upload) error {
 	return v.uploads.add(v.server.uploadsDir(), chunk)
 }
 
@@ -118,7 +118,7 @@ func (u *uploads) folderFor(dir string, first Upload) (string, error) {
 	return os.MkdirTemp(dir, "")
 }
 
-func (v *viewer) pathsOf(files Files) ([]string, error) {
+func (v fileCommands) pathsOf(files Files) ([]string, error) {
 	if len(files.Paths) > 0 && !v.local {
 		return nil, errLocalOnly
 	}
@@ -143,7 +143,7 @@ type Choice struct {
 	Files Files `json:"files"`
 }
 
-func (v *viewer) chooseFiles(ctx context.Context, args Choice) error {
+func (v fileCommands) chooseFiles(ctx context.Context, args Choice) error {
 	paths, err := v.pathsOf(args.Files)
 	if err != nil {
 		return err
@@ -169,7 +169,7 @@ type ChooserID struct {
 	ID int64 `json:"id"`
 }
 
-func (v *viewer) wantedFiles(ctx context.Context, args ChooserID) (script.Wanted, error) {
+func (v fileCommands) wantedFiles(ctx context.Context, args ChooserID) (script.Wanted, error) {
 	p, err := v.personsPage(ctx)
 	if err != nil {
 		return script.Wanted{}, err
@@ -194,7 +194,7 @@ type Drop struct {
 	Document int64 `json:"document"`
 }
 
-func (v *viewer) drop(ctx context.Context, args Drop) error {
+func (v fileCommands) drop(ctx context.Context, args Drop) error {
 	paths, err := v.pathsOf(args.Files)
 	if err != nil {
 		return err

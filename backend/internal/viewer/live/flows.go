@@ -105,7 +105,7 @@ type FlowList struct {
 	All []SavedFlow `json:"all"`
 }
 
-func (v *viewer) listFlows(context.Context, none) (list FlowList, _ error) {
+func (v flowCommands) listFlows(context.Context, none) (list FlowList, _ error) {
 	for _, entry := range v.server.Flows.List() {
 		saved := SavedFlow{Name: entry.Name, Params: entry.Flow.Params}
 		if entry.Problem != nil {
@@ -137,7 +137,7 @@ type FlowEdit struct {
 	Of   int `json:"of"`
 }
 
-func (v *viewer) editFlow(_ context.Context, edit FlowEdit) (err error) {
+func (v flowCommands) editFlow(_ context.Context, edit FlowEdit) (err error) {
 	s := v.server
 	defer s.update(func() { s.flows.revision++ })
 	switch edit.Change {
@@ -178,7 +178,7 @@ type FlowStart struct {
 }
 
 // startFlow returns once the replay is under way, and has the viewer follow it.
-func (v *viewer) startFlow(_ context.Context, args FlowStart) error {
+func (v flowCommands) startFlow(_ context.Context, args FlowStart) error {
 	s := v.server
 	entry, err := s.Flows.Load(args.Name)
 	if err == nil {
@@ -201,12 +201,11 @@ func (v *viewer) startFlow(_ context.Context, args FlowStart) error {
 		return err
 	}
 	v.person.ForgetPress() // The view would otherwise stay with the page that they last used.
-	go func() {
+	go v.guard(func() {
+		var outcome flow.Outcome
+		var err error
 		defer stop()
-		outcome, err := s.RunFlow(ctx, agent, entry.Name, args.Params, func(index int) {
-			s.update(func() { run.Number, run.Step = index+1, describeStep(entry.Flow.Steps[min(index, run.Of-1)]) })
-		})
-		s.update(func() {
+		defer s.update(func() {
 			run.Phase, run.Code, run.Files = "stopped", cmp.Or(outcome.Code, string(fault.CodeOf(err))), outcome.Files
 			if outcome.Done() {
 				run.Phase = "done"
@@ -214,12 +213,15 @@ func (v *viewer) startFlow(_ context.Context, args FlowStart) error {
 				run.Code = ""
 			}
 		})
-	}()
+		outcome, err = s.RunFlow(ctx, agent, entry.Name, args.Params, func(index int) {
+			s.update(func() { run.Number, run.Step = index+1, describeStep(entry.Flow.Steps[index]) })
+		})
+	})
 	return nil
 }
 
 // endFlow stops the replay, or dismisses the result of one that has ended.
-func (v *viewer) endFlow(context.Context, none) error {
+func (v flowCommands) endFlow(context.Context, none) error {
 	s := v.server
 	s.update(func() {
 		if s.flows.run != nil && s.flows.run.Phase == "running" {

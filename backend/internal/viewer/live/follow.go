@@ -29,7 +29,7 @@ func (s *Server) onBrowserEvent(event browser.Event) {
 			}
 		case browser.TabAttached:
 			if p := event.Tab.Attached(); p != nil {
-				p.Attend(func(wish page.Wish) bool { return s.takeWish(event.Tab, wish) })
+				p.Attend(func(request page.PermissionRequest) bool { return s.takePermissionRequest(event.Tab, request) })
 			}
 		case browser.DownloadChanged:
 			s.noteDownload(event.Download)
@@ -128,27 +128,12 @@ func (s *Server) followLocked(tab *browser.Tab, event control.Event, controlled 
 	}
 }
 
-func (v *viewer) showLocked(tab *browser.Tab) {
-	if v.tab != tab {
-		v.tab, v.failure, v.wake = tab, nil, true
-	}
-}
-
-// chooseLocked shows a tab that the person picked. Picking one where an agent is at work follows that agent.
-func (v *viewer) chooseLocked(tab *browser.Tab) {
-	v.showLocked(tab)
-	v.chosen, v.following = true, ""
-	if activity := v.server.notesLocked(tab).activity; activity != nil {
-		v.chosen, v.following = false, activity.Agent
-	}
-}
-
 // Followed names the agent that the view is to stay with.
 type Followed struct {
 	Agent string `json:"agent"`
 }
 
-func (v *viewer) follow(_ context.Context, args Followed) error {
+func (v viewCommands) follow(_ context.Context, args Followed) error {
 	s := v.server
 	agents := s.Control.State().Agents
 	index := slices.IndexFunc(agents, func(a control.AgentState) bool { return a.Name == args.Agent })
@@ -176,44 +161,4 @@ func (s *Server) listed(controlled control.State) []*browser.Tab {
 		state := controlled.Tabs[tab.ID]
 		return tab.Kind == driver.Personal && state.Owner == "" && state.Hold == 0
 	})
-}
-
-// settleLocked moves the view off a tab that has gone: to its opener, else to the tab now in its place.
-func (v *viewer) settleLocked(tabs []*browser.Tab) {
-	switch {
-	case slices.Contains(tabs, v.tab):
-	case v.tab != nil && slices.Contains(tabs, v.tab.Opener):
-		v.showLocked(v.tab.Opener)
-	case len(tabs) > 0:
-		v.showLocked(tabs[min(v.place, len(tabs)-1)])
-		v.chosen = false
-	default:
-		v.tab, v.chosen = nil, false
-	}
-	v.place = max(slices.Index(tabs, v.tab), 0)
-}
-
-// wakeLocked loads or attaches the viewed tab. A browser that the person closed stays closed until they ask.
-func (v *viewer) wakeLocked(running bool) {
-	tab := v.tab
-	if tab == nil || !v.visible || v.waking {
-		return
-	}
-	wanted := v.wake || running && v.failure == nil && tab.Kind == driver.Own && tab.Info().Asleep
-	v.wake = false
-	if !wanted || tab.Attached() != nil {
-		return
-	}
-	v.waking = true
-	go func() {
-		ctx, cancel := context.WithTimeout(v.life, commandTimeout)
-		defer cancel()
-		_, err := tab.Page(ctx)
-		v.server.update(func() {
-			v.waking = false
-			if err != nil && v.tab == tab {
-				v.failure = forPerson(err)
-			}
-		})
-	}()
 }

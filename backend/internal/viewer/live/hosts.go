@@ -58,21 +58,21 @@ type Finding struct {
 
 var errNoCommands = phrase.New("This Pillion runs inside another program. Use the pillion command instead.")
 
-func (v *viewer) listHosts(context.Context, none) (HostList, error) {
+func (v setupCommands) listHosts(context.Context, none) (HostList, error) {
 	if v.server.Commands == nil {
 		return HostList{}, errNoCommands
 	}
 	return v.server.Commands.Hosts(v.server.Presence.Clients())
 }
 
-func (v *viewer) setUpHost(_ context.Context, args HostSetUp) error {
+func (v setupCommands) setUpHost(_ context.Context, args HostSetUp) error {
 	if v.server.Commands == nil {
 		return errNoCommands
 	}
 	return v.server.Commands.SetUp(args.ID, args.Remove)
 }
 
-func (v *viewer) doctor(ctx context.Context, _ none) ([]Finding, error) {
+func (v setupCommands) doctor(ctx context.Context, _ none) ([]Finding, error) {
 	if v.server.Commands == nil {
 		return nil, errNoCommands
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/viewer/input"
 )
@@ -16,7 +17,8 @@ func (s *Server) findIconLocked(notes *tabNotes, p *page.Page) {
 	}
 	document := documents[0]
 	notes.iconOf = document
-	go func() {
+	// A tab can do without its icon.
+	go fault.Panics(func() {
 		ctx, cancel := context.WithTimeout(s.life, commandTimeout)
 		defer cancel()
 		icon := ""
@@ -28,7 +30,7 @@ func (s *Server) findIconLocked(notes *tabNotes, p *page.Page) {
 				notes.icon = icon
 			}
 		})
-	}()
+	})
 }
 
 // newIcons lists the icons that differ from what the viewer has.

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"time"
 
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
@@ -58,15 +59,16 @@ func (v *viewer) queueInput(ctx context.Context, event input.Event, size int) er
 // deliver runs send after the tab's earlier input, unless one of the documents that it was made on has gone by then.
 func (v *viewer) deliver(tab *browser.Tab, documents []*page.Document, size int, send func(context.Context)) error {
 	s := v.server
-	s.mu.Lock()
-	waiting := &s.notesLocked(tab).input
-	if waiting.wanted == nil {
-		waiting.wanted, waiting.discard = context.WithCancel(context.Background())
-	}
-	wanted := waiting.wanted
-	s.mu.Unlock()
+	var waiting *pending
+	var wanted context.Context
+	s.locked(func() {
+		if waiting = &s.notesLocked(tab).input; waiting.wanted == nil {
+			waiting.wanted, waiting.discard = context.WithCancel(context.Background())
+		}
+		wanted = waiting.wanted
+	})
 
-	queued := len(documents) == 0 || waiting.add(func() {
+	queued := len(documents) == 0 || waiting.add(v.guard, func() {
 		ctx := wanted
 		for _, document := range documents {
 			var release func()
@@ -124,7 +126,7 @@ func (s *Server) inputOf(tab *browser.Tab) *queue {
 func (s *Server) awaitInput(ctx context.Context, tab *browser.Tab) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	go func() {
+	go fault.Panics(func() {
 		defer cancel()
 		for changed := s.changed.Next(); !s.isHung(tab); changed = s.changed.Next() {
 			select {
@@ -133,7 +135,7 @@ func (s *Server) awaitInput(ctx context.Context, tab *browser.Tab) {
 				return
 			}
 		}
-	}()
+	})
 	s.inputOf(tab).drain(ctx)
 }
 
@@ -153,14 +155,14 @@ func (v *viewer) hear(report input.Report) {
 
 // pageAfterInput is personsPage once the page has processed all earlier input. Otherwise a search would move the caret
 // before queued keys arrive, and a print would lack them.
-func (v *viewer) pageAfterInput(ctx context.Context) (*page.Page, error) {
+func (v pageCommands) pageAfterInput(ctx context.Context) (*page.Page, error) {
 	if tab, _ := v.seenTab(ctx); tab != nil {
 		v.server.inputOf(tab).drain(ctx)
 	}
 	return v.personsPage(ctx)
 }
 
-func (v *viewer) find(ctx context.Context, args input.Find) (input.Matches, error) {
+func (v pageCommands) find(ctx context.Context, args input.Find) (input.Matches, error) {
 	if args.Text == "" {
 		v.person.EndFind()
 		return input.Matches{}, nil
@@ -172,7 +174,7 @@ func (v *viewer) find(ctx context.Context, args input.Find) (input.Matches, erro
 	return v.person.Find(ctx, p, args), nil
 }
 
-func (v *viewer) image(ctx context.Context, _ none) (input.Image, error) {
+func (v pageCommands) image(ctx context.Context, _ none) (input.Image, error) {
 	c := v.currentCast()
 	if c == nil {
 		return input.Image{}, errNoTab
@@ -180,7 +182,7 @@ func (v *viewer) image(ctx context.Context, _ none) (input.Image, error) {
 	return c.input.MenuImage(ctx)
 }
 
-func (v *viewer) print(ctx context.Context, _ none) (input.Printed, error) {
+func (v pageCommands) print(ctx context.Context, _ none) (input.Printed, error) {
 	p, err := v.pageAfterInput(ctx)
 	if err != nil {
 		return input.Printed{}, err

@@ -89,8 +89,8 @@ type tabNotes struct {
 	visited    recent.Visit
 	// closedAt is the tab's position when the person asked to close it.
 	closedAt *int
-	wishes   []page.Wish
-	// blocked lists each origin and kind of wish that the person refused in this tab.
+	requests []page.PermissionRequest
+	// blocked lists each origin and kind of request that the person refused in this tab.
 	blocked []string
 }
 
@@ -138,18 +138,13 @@ func (s *Server) Serve(w http.ResponseWriter, r *http.Request, local bool) {
 	if err != nil {
 		return // Upgrade has already sent the error response.
 	}
-	v := newViewer(r.Context(), s, socket, local)
+	v := newViewer(newConnection(r.Context(), socket), s, local)
 	defer context.AfterFunc(s.life, v.end)()
 	defer s.Control.Attend()()
 
-	s.mu.Lock()
-	s.viewers[v] = struct{}{}
-	v.tab = s.lastViewed
-	s.mu.Unlock()
+	s.locked(func() { s.viewers[v], v.tab = struct{}{}, s.lastViewed })
+	defer s.locked(func() { delete(s.viewers, v) })
 	v.run()
-	s.mu.Lock()
-	delete(s.viewers, v)
-	s.mu.Unlock()
 }
 
 // Changed returns a channel that is closed at the next change of anything that viewers show.
@@ -157,10 +152,15 @@ func (s *Server) Changed() <-chan struct{} { return s.changed.Next() }
 
 // update changes the server or a viewer under the lock, and has every viewer catch up.
 func (s *Server) update(change func()) {
-	s.mu.Lock()
-	change()
-	s.mu.Unlock()
+	s.locked(change)
 	s.changed.Raise()
+}
+
+// locked releases the lock after a panic too, since agents' events take it.
+func (s *Server) locked(use func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	use()
 }
 
 // notesLocked does not store the notes of a closed tab.

@@ -103,7 +103,7 @@ type OfferAnswer struct {
 }
 
 // answerOffer leaves the offer open if saving fails, so that the person can unlock the keychain and try again.
-func (v *viewer) answerOffer(ctx context.Context, args OfferAnswer) (saved SignInName, err error) {
+func (v signInCommands) answerOffer(ctx context.Context, args OfferAnswer) (saved SignInName, err error) {
 	s := v.server
 	s.mu.Lock()
 	open := s.offers

@@ -21,7 +21,7 @@ type PlacedTab struct {
 	Profile string `json:"profile"`
 }
 
-func (v *viewer) newPlacedTab(ctx context.Context, args PlacedTab) error {
+func (v tabCommands) newPlacedTab(ctx context.Context, args PlacedTab) error {
 	in := place{profile: args.Profile}
 	if args.Profile == "" {
 		in.context = privateContext
@@ -30,7 +30,7 @@ func (v *viewer) newPlacedTab(ctx context.Context, args PlacedTab) error {
 }
 
 // placeFor gives a link that is opened in the background the cookies of the page that it was on.
-func (v *viewer) placeFor(ctx context.Context, args NewTab) place {
+func (v tabCommands) placeFor(ctx context.Context, args NewTab) place {
 	if from, _ := v.seenTab(ctx); args.Background && from != nil && (from.Kind == driver.Own || from.ContextName != "") {
 		return place{from.Browser, from.ContextName}
 	}

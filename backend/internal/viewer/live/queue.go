@@ -18,8 +18,8 @@ type queue struct {
 	count, bytes int
 }
 
-// add is false when the queue is full.
-func (q *queue) add(work func(), size int) bool {
+// add has guard run the work in its turn. It is false when the queue is full.
+func (q *queue) add(guard func(func()), work func(), size int) bool {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.count == maxQueued || q.bytes+size > maxQueuedBytes {
@@ -32,7 +32,7 @@ func (q *queue) add(work func(), size int) bool {
 		if before != nil {
 			<-before
 		}
-		work()
+		guard(work)
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.count, q.bytes = q.count-1, q.bytes-size

@@ -60,7 +60,7 @@ func (s *Server) recordFiles(tab *browser.Tab, paths []string) {
 	s.record(func(r *recording.Recording) { r.Chose(tab, paths) })
 }
 
-func (v *viewer) startRecording(context.Context, none) error {
+func (v flowCommands) startRecording(context.Context, none) error {
 	s := v.server
 	started := recording.Start(s.Browsers, s.Redactor)
 	s.update(func() {
@@ -74,7 +74,7 @@ func (v *viewer) startRecording(context.Context, none) error {
 	return nil
 }
 
-func (v *viewer) stopRecording(ctx context.Context, _ none) error {
+func (v flowCommands) stopRecording(ctx context.Context, _ none) error {
 	s := v.server
 	if tab, err := v.seenTab(ctx); err == nil {
 		s.awaitInput(ctx, tab)
@@ -90,7 +90,7 @@ func (v *viewer) stopRecording(ctx context.Context, _ none) error {
 }
 
 // saveRecording keeps the steps if they cannot be saved under that name. With no name it discards them.
-func (v *viewer) saveRecording(_ context.Context, args FlowName) error {
+func (v flowCommands) saveRecording(_ context.Context, args FlowName) error {
 	s := v.server
 	s.mu.Lock()
 	drafts := s.flows.drafts

@@ -26,7 +26,7 @@ type Setting struct {
 	Value cdp.Raw `json:"value"`
 }
 
-func (v *viewer) setSetting(_ context.Context, args Setting) error {
+func (v setupCommands) setSetting(_ context.Context, args Setting) error {
 	s := v.server
 	var mode string
 	if args.Key == "mode" && cdp.Decode(args.Value, &mode) == nil && (mode == settings.ModeWindow || mode == settings.ModeHeadless) {
@@ -35,11 +35,11 @@ func (v *viewer) setSetting(_ context.Context, args Setting) error {
 	return s.Settings.Set(args.Key, args.Value, s.URLs().OwnPorts...)
 }
 
-func (v *viewer) restartBrowser(context.Context, none) error { return v.server.Own.Restart() }
+func (v setupCommands) restartBrowser(context.Context, none) error { return v.server.Own.Restart() }
 
-func (v *viewer) closeBrowser(ctx context.Context, _ none) error { return v.server.Own.Stop(ctx) }
+func (v setupCommands) closeBrowser(ctx context.Context, _ none) error { return v.server.Own.Stop(ctx) }
 
-func (v *viewer) clearData(ctx context.Context, _ none) error {
+func (v setupCommands) clearData(ctx context.Context, _ none) error {
 	s := v.server
 	return s.Own.ClearData(ctx, func() error {
 		defer s.update(func() { s.closed = nil })
@@ -47,14 +47,14 @@ func (v *viewer) clearData(ctx context.Context, _ none) error {
 	})
 }
 
-func (v *viewer) installBrowser(context.Context, none) error {
+func (v setupCommands) installBrowser(context.Context, none) error {
 	if wasMissing, err := v.server.Own.Install(); err != nil || !wasMissing {
 		return err
 	}
-	return v.startBrowser(v.server.life, none{})
+	return tabCommands(v).startBrowser(v.server.life, none{})
 }
 
-func (v *viewer) uninstallBrowser(ctx context.Context, _ none) error {
+func (v setupCommands) uninstallBrowser(ctx context.Context, _ none) error {
 	return v.server.Own.Uninstall(ctx)
 }
 
@@ -64,7 +64,7 @@ type Grant struct {
 	Allowed bool   `json:"allowed"`
 }
 
-func (v *viewer) setGrant(_ context.Context, args Grant) error {
+func (v setupCommands) setGrant(_ context.Context, args Grant) error {
 	return v.server.Control.Grant(args.Site, args.Allowed)
 }
 
@@ -73,12 +73,12 @@ type Site struct {
 	Site string `json:"site"`
 }
 
-func (v *viewer) removeGrant(_ context.Context, args Site) error {
+func (v setupCommands) removeGrant(_ context.Context, args Site) error {
 	defer v.server.changed.Raise()
 	return v.server.Grants.Remove(args.Site)
 }
 
-func (v *viewer) invite(context.Context, none) (Invitation, error) {
+func (v setupCommands) invite(context.Context, none) (Invitation, error) {
 	return v.server.Sharing.Invite()
 }
 
@@ -87,6 +87,6 @@ type Paired struct {
 	ID string `json:"id"`
 }
 
-func (v *viewer) revokeDevice(_ context.Context, args Paired) error {
+func (v setupCommands) revokeDevice(_ context.Context, args Paired) error {
 	return v.server.Sharing.Revoke(args.ID)
 }

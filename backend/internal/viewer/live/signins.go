@@ -69,7 +69,7 @@ type SignInList struct {
 	KeyFile string   `json:"keyFile"`
 }
 
-func (v *viewer) listSignIns(ctx context.Context, _ none) (list SignInList, err error) {
+func (v signInCommands) listSignIns(ctx context.Context, _ none) (list SignInList, err error) {
 	list.KeyFile, err = v.server.SignIns.KeyFile(ctx)
 	all, _ := v.server.SignIns.Known() // KeyFile has just read them.
 	for _, saved := range all {
@@ -84,7 +84,7 @@ type SignInWarnings struct {
 	CommandFailure string `json:"commandFailure"`
 }
 
-func (v *viewer) saveSignIn(ctx context.Context, draft SignInDraft) (SignInWarnings, error) {
+func (v signInCommands) saveSignIn(ctx context.Context, draft SignInDraft) (SignInWarnings, error) {
 	saved, err := v.server.SignIns.Save(ctx, signin.Draft(draft))
 	return SignInWarnings{saved.Weak, saved.CommandFailure}, err
 }
@@ -94,7 +94,7 @@ type SignInName struct {
 	Name string `json:"name"`
 }
 
-func (v *viewer) removeSignIn(ctx context.Context, args SignInName) error {
+func (v signInCommands) removeSignIn(ctx context.Context, args SignInName) error {
 	return v.server.SignIns.Remove(ctx, args.Name)
 }
 
@@ -104,12 +104,12 @@ type SignInExport struct {
 	Ask  bool   `json:"ask"`
 }
 
-func (v *viewer) importSignIns(ctx context.Context, args SignInExport) (signin.Imported, error) {
+func (v signInCommands) importSignIns(ctx context.Context, args SignInExport) (signin.Imported, error) {
 	return v.server.SignIns.Import(ctx, args.Data, args.Ask)
 }
 
 // fillSignIn fills what the page's form asks for, under the same checks as for an agent.
-func (v *viewer) fillSignIn(ctx context.Context, args SignInName) error {
+func (v signInCommands) fillSignIn(ctx context.Context, args SignInName) error {
 	p, err := v.personsPage(ctx)
 	if err != nil {
 		return err

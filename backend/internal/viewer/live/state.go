@@ -128,7 +128,7 @@ func (v *viewer) describeLocked(tab *browser.Tab, controlled control.TabState) T
 	described.Loading, described.Crashed, described.LoadError = state.Loading && state.Auth == nil, state.Crashed, state.LoadError
 	described.CanGoBack, described.CanGoForward = state.CanGoBack, state.CanGoForward
 	described.BadCertificate = described.BadCertificate || state.BadCertificate()
-	described.Mac, described.Mobile = p.Traits().Mac, p.Viewport().Mobile
+	described.Mac, described.Mobile = p.Traits().Mac, p.Screen.Viewport().Mobile
 	described.Status, described.Hung = state.Status, notes.input.hung
 	if top := topDocument(p); top != nil {
 		described.Document = top.Serial
@@ -138,7 +138,7 @@ func (v *viewer) describeLocked(tab *browser.Tab, controlled control.TabState) T
 	}
 	if tab == v.tab {
 		described.Prompt = v.promptLocked(state, described.Activity != nil && described.Activity.Driving)
-		described.Wishes = describeWishes(notes.wishes)
+		described.PermissionRequests = describePermissionRequests(notes.requests)
 		if v.visible && (controlled.Owner == "" || controlled.Held) {
 			s.noteVisitLocked(tab, state)
 		}

@@ -32,7 +32,7 @@ type NewTab struct {
 	Background bool   `json:"background"`
 }
 
-func (v *viewer) newTab(ctx context.Context, args NewTab) error {
+func (v tabCommands) newTab(ctx context.Context, args NewTab) error {
 	s := v.server
 	err := v.open(ctx, opening{address: s.URLs().ForPerson(args.URL), in: v.placeFor(ctx, args)}, args.Background)
 	if err != nil && s.unlessShown(err) == nil {
@@ -42,7 +42,7 @@ func (v *viewer) newTab(ctx context.Context, args NewTab) error {
 	return err
 }
 
-func (v *viewer) open(ctx context.Context, wanted opening, background bool) error {
+func (v tabCommands) open(ctx context.Context, wanted opening, background bool) error {
 	if err := v.mayOpen(wanted.address); err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (s *Server) tabAt(position int) *browser.Tab {
 	return nil
 }
 
-func (v *viewer) duplicateTab(ctx context.Context, args TabID) error {
+func (v tabCommands) duplicateTab(ctx context.Context, args TabID) error {
 	tab, err := v.server.Browsers.Tab(args.Tab)
 	if err != nil {
 		return errTabClosed
@@ -108,7 +108,7 @@ func (v *viewer) duplicateTab(ctx context.Context, args TabID) error {
 
 // closeTab closes the named tab, or else the one that the person sees. A page that asks whether
 // to leave is shown with its question, and closing it once more closes it anyway.
-func (v *viewer) closeTab(ctx context.Context, args TabID) error {
+func (v tabCommands) closeTab(ctx context.Context, args TabID) error {
 	s := v.server
 	tab, _ := s.Browsers.Tab(args.Tab)
 	if args.Tab == "" {
@@ -138,7 +138,7 @@ func (s *Server) noteClosedLocked(tab *browser.Tab) {
 	s.closed = append(s.closed[max(len(s.closed)+1-maxClosedTabs, 0):], closedTab{redact.Loadable(address), tab.Browser, max(*notes.closedAt, 0)})
 }
 
-func (v *viewer) reopenTab(ctx context.Context, _ none) (err error) {
+func (v tabCommands) reopenTab(ctx context.Context, _ none) (err error) {
 	s := v.server
 	var last *closedTab
 	s.update(func() {
@@ -163,7 +163,7 @@ type Move struct {
 	Before string `json:"before"`
 }
 
-func (v *viewer) moveTab(_ context.Context, args Move) error {
+func (v tabCommands) moveTab(_ context.Context, args Move) error {
 	tab, _ := v.server.Browsers.Tab(args.Tab)
 	before, _ := v.server.Browsers.Tab(args.Before)
 	v.server.Browsers.Move(tab, before)

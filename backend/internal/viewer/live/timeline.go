@@ -34,7 +34,7 @@ type Newest struct {
 	Limit int `json:"limit"`
 }
 
-func (v *viewer) timeline(_ context.Context, args Newest) (steps []Step, _ error) {
+func (v timelineCommands) timeline(_ context.Context, args Newest) (steps []Step, _ error) {
 	// A step is stored when it ends, which is after the take-over that cut it short.
 	entries := v.server.Timeline.Entries()
 	slices.SortStableFunc(entries, func(a, b timeline.Entry) int { return a.Time.Compare(b.Time) })
@@ -52,7 +52,7 @@ type StepID struct {
 	ID int64 `json:"id"`
 }
 
-func (v *viewer) thumbnail(_ context.Context, args StepID) ([]byte, error) {
+func (v timelineCommands) thumbnail(_ context.Context, args StepID) ([]byte, error) {
 	ofFile := func(e timeline.Entry) bool { return e.ID == args.ID && v.mayOpen(e.Site) != nil }
 	if !v.local && slices.ContainsFunc(v.server.Timeline.Entries(), ofFile) {
 		return nil, nil
@@ -60,4 +60,6 @@ func (v *viewer) thumbnail(_ context.Context, args StepID) ([]byte, error) {
 	return v.server.Timeline.Thumbnail(args.ID), nil
 }
 
-func (v *viewer) clearTimeline(context.Context, none) error { return v.server.Timeline.Clear() }
+func (v timelineCommands) clearTimeline(context.Context, none) error {
+	return v.server.Timeline.Clear()
+}

@@ -4,17 +4,16 @@ import (
 	"context"
 
 	"pillion/backend/internal/base/phrase"
+	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/viewer/stream"
 )
 
-func (v *viewer) resize(_ context.Context, screen stream.Screen) error {
+func (v viewCommands) resize(_ context.Context, screen stream.Screen) error {
 	if !screen.Valid() {
 		return phrase.New("That is not the size of a screen.")
 	}
 	s := v.server
-	s.mu.Lock()
-	v.screen = screen
-	s.mu.Unlock()
+	s.locked(func() { v.screen = screen })
 	if !screen.Phone {
 		// This screen's size is used for agents' new tabs and the next browser. A phone resizes
 		// only the tab that it shows.
@@ -36,16 +35,17 @@ func (v *viewer) claimPage() { v.sizePage(true) }
 func (v *viewer) sizePage(inUse bool) {
 	s := v.server
 	mobile := s.Settings.Get().Mobile
-	s.mu.Lock()
-	c, screen := v.cast, v.screen
-	if c == nil || screen.Width == 0 || !inUse && !screen.Phone && c.sizer != nil && c.sizer.screen.Phone {
-		s.mu.Unlock()
-		return
+	var sized *cast
+	var viewport page.Viewport
+	s.locked(func() {
+		c, screen := v.cast, v.screen
+		if c != nil && screen.Width != 0 && (inUse || screen.Phone || c.sizer == nil || !c.sizer.screen.Phone) {
+			sized, c.sizer, viewport = c, v, screen.Viewport(s.notesLocked(c.tab).zoom, mobile)
+		}
+	})
+	if sized != nil {
+		sized.page.Screen.SetViewport(viewport)
 	}
-	c.sizer = v
-	viewport := screen.Viewport(s.notesLocked(c.tab).zoom, mobile)
-	s.mu.Unlock()
-	c.page.SetViewport(viewport)
 }
 
 // Visibility says whether the person can see the viewer. A hidden one gets no frames.
@@ -53,7 +53,7 @@ type Visibility struct {
 	Visible bool `json:"visible"`
 }
 
-func (v *viewer) setVisible(_ context.Context, args Visibility) error {
+func (v viewCommands) setVisible(_ context.Context, args Visibility) error {
 	v.server.update(func() { v.visible, v.wake = args.Visible, true })
 	return nil
 }
@@ -63,7 +63,7 @@ type TabID struct {
 	Tab string `json:"tab"`
 }
 
-func (v *viewer) view(_ context.Context, args TabID) error {
+func (v viewCommands) view(_ context.Context, args TabID) error {
 	// A tab that has just closed is about to leave the viewer's strip anyway.
 	if tab, _ := v.server.Browsers.Tab(args.Tab); tab != nil {
 		v.server.update(func() {
@@ -79,18 +79,18 @@ type Zoom struct {
 	Factor float64 `json:"factor"`
 }
 
-func (v *viewer) zoom(ctx context.Context, args Zoom) error {
+func (v viewCommands) zoom(ctx context.Context, args Zoom) error {
 	if args.Factor < 0.25 || args.Factor > 5 {
 		return phrase.New("Zoom goes from 25% to 500%.")
 	}
 	return v.changeZoom(ctx, func(float64) float64 { return args.Factor })
 }
 
-func (v *viewer) stepZoom(ctx context.Context, step stream.ZoomStep) error {
+func (v viewCommands) stepZoom(ctx context.Context, step stream.ZoomStep) error {
 	return v.changeZoom(ctx, step.From)
 }
 
-func (v *viewer) changeZoom(ctx context.Context, next func(factor float64) float64) error {
+func (v viewCommands) changeZoom(ctx context.Context, next func(factor float64) float64) error {
 	tab, err := v.seenTab(ctx)
 	if err != nil {
 		return err

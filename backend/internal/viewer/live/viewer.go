@@ -1,16 +1,12 @@
 package live
 
 import (
-	"bytes"
 	"context"
 	"sync"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gorilla/websocket"
 
-	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/viewer/input"
 	"pillion/backend/internal/viewer/stream"
@@ -27,15 +23,12 @@ const (
 	catchUpPause = 15 * time.Millisecond
 )
 
-// viewer is one connection. Its goroutines read, write and run commands.
+// viewer is one window or page of the person's. Its goroutines read, write and run commands.
 type viewer struct {
+	*connection
 	server *Server
-	socket *websocket.Conn
 	local  bool
-	life   context.Context
-	end    context.CancelFunc
 
-	outbox   chan event
 	ordered  queue
 	commands chan struct{}
 	frames   *stream.Receiver
@@ -43,72 +36,39 @@ type viewer struct {
 	uploads  uploads
 
 	// Guarded by server.mu.
-	tab   *browser.Tab
-	place int
-	// chosen is set while the view stays on a tab that the person picked, and following names the agent that they picked instead.
-	chosen    bool
-	following string
-	visible   bool
-	screen    stream.Screen
-	cast      *cast
-	// wake asks for the viewed tab to be loaded; failure is why it could not be.
-	wake, waking bool
-	failure      *phrase.Message
+	selection
+	visible bool
+	screen  stream.Screen
+	cast    *cast
 	// unopened is the tab that the person asked for while the browser could not start.
 	unopened *NewTab
 	// choosers has the latest file chooser of each tab.
 	choosers map[*browser.Tab]seenChooser
 
 	// These belong to the writer.
-	sent    map[string][]byte
 	icons   map[string]string
 	kept    *browser.Tab
 	release func()
 }
 
-func newViewer(ctx context.Context, s *Server, socket *websocket.Conn, local bool) *viewer {
+func newViewer(c *connection, s *Server, local bool) *viewer {
 	v := &viewer{
-		server: s, socket: socket, local: local, sent: map[string][]byte{}, choosers: map[*browser.Tab]seenChooser{},
-		outbox:   make(chan event, maxOutbox),
+		connection: c, server: s, local: local, choosers: map[*browser.Tab]seenChooser{},
 		commands: make(chan struct{}, maxCommands), frames: stream.NewReceiver(local),
 	}
 	v.person.Hear = v.hear
-	v.life, v.end = context.WithCancel(ctx)
 	return v
 }
 
 func (v *viewer) run() {
-	context.AfterFunc(v.life, func() { _ = v.socket.Close() })
-	var others sync.WaitGroup
-	others.Go(v.write)
-	v.socket.SetReadLimit(MaxMessage)
-	if !v.local {
-		// A phone that sleeps or leaves the network does not close the socket, and would still count as connected.
-		alive := func(string) error { return v.socket.SetReadDeadline(time.Now().Add(3 * pingEvery)) }
-		_ = alive("")
-		v.socket.SetPongHandler(alive)
-	}
-	for {
-		_, message, err := v.socket.ReadMessage()
-		if err != nil {
-			break
-		}
-		v.receive(message)
-	}
+	var writer sync.WaitGroup
+	writer.Go(func() { v.guard(v.write) })
+	v.guard(func() { v.read(v.local, v.receive) })
 	v.end()
-	others.Wait()
-	v.ordered.add(v.person.EndFind, 0)
+	writer.Wait()
+	v.ordered.add(v.guard, v.person.EndFind, 0)
 	v.server.update(func() { v.visible = false })
-	v.watch()
-}
-
-// send queues an event. A viewer that has stopped reading is dropped, and gets the whole state when it returns.
-func (v *viewer) send(e event) {
-	select {
-	case v.outbox <- e:
-	default:
-		v.end()
-	}
+	v.guard(v.watch)
 }
 
 func (v *viewer) write() {
@@ -154,12 +114,7 @@ func (v *viewer) catchUp() error {
 	}
 	v.watch()
 	for _, e := range events {
-		message := encode(e)
-		if bytes.Equal(message, v.sent[e.eventName()]) {
-			continue
-		}
-		v.sent[e.eventName()] = message
-		if err := v.writeMessage(websocket.TextMessage, message); err != nil {
+		if err := v.writeIfChanged(e); err != nil {
 			return err
 		}
 	}
@@ -174,15 +129,14 @@ func (v *viewer) catchUp() error {
 // watch keeps the viewed tab alive and joins its cast while the viewer is visible, and releases both otherwise.
 func (v *viewer) watch() {
 	s := v.server
-	s.mu.Lock()
-	tab, visible := v.tab, v.visible
-	if !visible {
-		tab = nil
-	} else if tab != nil {
-		s.lastViewed = tab
-		s.recent.SetViewed(tab.ID)
-	}
-	s.mu.Unlock()
+	var tab *browser.Tab
+	var visible bool
+	s.locked(func() {
+		if visible = v.visible; visible && v.tab != nil {
+			tab, s.lastViewed = v.tab, v.tab
+			s.recent.SetViewed(tab.ID)
+		}
+	})
 	if tab != nil && !v.maySee(tab) {
 		tab = nil
 	}
@@ -213,22 +167,7 @@ func (s *Server) keepAlive(tab *browser.Tab) (release func()) {
 	}
 }
 
-func (v *viewer) drawn(context.Context, none) error {
+func (v viewCommands) drawn(context.Context, none) error {
 	v.frames.Drawn()
 	return nil
-}
-
-func (v *viewer) writeMessage(kind int, data []byte) error {
-	_ = v.socket.SetWriteDeadline(time.Now().Add(writeTimeout))
-	return v.socket.WriteMessage(kind, data)
-}
-
-func encode(e event) []byte {
-	envelope := struct {
-		Event string `json:"event"`
-		Data  event  `json:"data"`
-	}{e.eventName(), e}
-	// Events contain only strings, finite numbers and times, and broken Unicode is replaced.
-	message, _ := json.Marshal(envelope, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
-	return message
 }

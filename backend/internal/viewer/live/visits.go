@@ -26,6 +26,6 @@ func (s *Server) noteVisitLocked(tab *browser.Tab, state page.State) {
 	notes.visited = seen
 }
 
-func (v *viewer) suggest(_ context.Context, args Navigation) ([]recent.Visit, error) {
+func (v pageCommands) suggest(_ context.Context, args Navigation) ([]recent.Visit, error) {
 	return v.server.recent.Suggest(quote.Cut(args.Input, maxVisitAddress)), nil
 }

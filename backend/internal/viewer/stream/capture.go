@@ -97,12 +97,12 @@ func (c *capture) run() {
 
 // configure applies new settings, and reports whether the page has changed size.
 func (c *capture) configure() (resized bool) {
-	current, viewport := c.settings.Get(), c.page.Viewport()
+	current, viewport := c.settings.Get(), c.page.Screen.Viewport()
 	c.interval = time.Second / time.Duration(current.MaxFPS)
 	resized = viewport != c.viewport
 	if current.Quality != c.quality || resized {
 		c.quality, c.viewport, c.unanswered, c.moving, c.sharp = current.Quality, viewport, nil, nil, false
-		c.stopFilm = c.page.Screencast(cdppage.StartScreencastParams{
+		c.stopFilm = c.page.Screencast.Start(cdppage.StartScreencastParams{
 			Format: cdppage.StartScreencastFormatJpeg, Quality: new(int64(c.quality)), MaxWidth: maxFrameWidth, MaxHeight: maxFrameHeight,
 			MaxFramesInFlight: framesInFlight, SendLastFrame: new(true),
 		})
@@ -135,7 +135,7 @@ func (c *capture) receive(e cdppage.EventScreencastFrame) bool {
 }
 
 func (c *capture) fits(seen *cdppage.ScreencastFrameMetadata) bool {
-	wanted := c.page.Viewport()
+	wanted := c.page.Screen.Viewport()
 	return wanted.Width == 0 || math.Abs(seen.DeviceWidth-float64(wanted.Width)) < 2 && math.Abs(seen.DeviceHeight-float64(wanted.Height)) < 2
 }
 
@@ -225,14 +225,14 @@ func (c *capture) screenshot() (picture []byte, tried bool) {
 		// Chromium enlarges the view to draw at another density, and input meanwhile would miss.
 		c.steady.Lock()
 		defer c.steady.Unlock()
-		defer c.page.AwaitAbandonedShot()
+		defer c.page.Screen.AwaitAbandonedShot()
 	}
-	tried = c.page.WhileUnused(func() {
+	tried = c.page.Screen.WhileUnused(func() {
 		ctx, stop := c.page.Guard(c.life)
 		defer stop()
 		ctx, cancel := context.WithTimeout(ctx, stillTimeout)
 		defer cancel()
-		picture, _ = c.page.Screenshot(ctx, cdppage.CaptureScreenshotParams{
+		picture, _ = c.page.Screen.Capture(ctx, cdppage.CaptureScreenshotParams{
 			Format: cdppage.CaptureScreenshotFormatJpeg, Quality: new(int64(max(sharpQuality, c.quality))),
 		})
 	})

@@ -28,10 +28,10 @@ type Stream struct {
 	lastInput time.Time
 }
 
-// Start captures the page of the tab with that id until ctx ends.
-func Start(ctx context.Context, tab string, p *page.Page, store *settings.Store) *Stream {
+// Start captures the page of the tab with that id until ctx ends. Guard runs the capture, and deals with a panic.
+func Start(ctx context.Context, tab string, p *page.Page, store *settings.Store, guard func(func())) *Stream {
 	s := &Stream{life: ctx, tab: tab, page: p, settings: store, room: make(chan struct{}, 1), receivers: map[*Receiver]struct{}{}}
-	go (&capture{Stream: s}).run()
+	go guard((&capture{Stream: s}).run)
 	return s
 }
 

@@ -7,13 +7,11 @@ import (
 
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/script"
 )
 
-// wishPrefix starts the console message in which frontend/page/prompts reports a Wish.
-const wishPrefix = "pillion-wish "
-
-// Wish is a page's request that a browser without a window cannot prompt for. A viewer prompts instead.
-type Wish struct {
+// PermissionRequest is a page's request that a browser without a window cannot prompt for. A viewer prompts instead.
+type PermissionRequest struct {
 	ID int64
 	// Kind is a key of askedFor, or location, notifications, clipboard, print, popup or picker.
 	Kind string
@@ -27,41 +25,41 @@ type Wish struct {
 	session *cdp.Session
 }
 
-// Attend registers take to be called with each Wish, on its own goroutine. take returns true if it will Resume the wish
+// Attend registers take to be called with each PermissionRequest, on its own goroutine. take returns true if it will Resume the request
 // itself.
-func (p *Page) Attend(take func(Wish) bool) { p.attendant.Store(&take) }
+func (p *Page) Attend(take func(PermissionRequest) bool) { p.attendant.Store(&take) }
 
-// onWish reports whether a console message was a wish.
-func (p *Page) onWish(s *cdp.Session, message string) bool {
-	report, isReport := strings.CutPrefix(message, wishPrefix)
+// onPermissionRequest reports whether a console message was a request.
+func (p *Page) onPermissionRequest(s *cdp.Session, message string) bool {
+	report, isReport := strings.CutPrefix(message, script.PermissionPrefix+" ")
 	switch kind, ticket, _ := strings.Cut(report, " "); {
 	case !isReport:
 		return false
 	case kind == "location", kind == "notifications", kind == "clipboard", kind == "print":
-		p.wish(Wish{Kind: kind, ticket: ticket, session: s})
+		p.askPermission(PermissionRequest{Kind: kind, ticket: ticket, session: s})
 	}
 	return true
 }
 
-func (p *Page) wish(wish Wish) {
+func (p *Page) askPermission(request PermissionRequest) {
 	documents := p.Documents()
 	if len(documents) == 0 || p.config.Traits.Windowed {
 		return
 	}
-	wish.ID, wish.URL, wish.Document = promptIDs.Add(1), quote.Cut(wish.URL, maxURL), documents[0]
+	request.ID, request.URL, request.Document = promptIDs.Add(1), quote.Cut(request.URL, maxURL), documents[0]
 	p.session.Go(func() {
-		if take := p.attendant.Load(); take == nil || !(*take)(wish) {
-			wish.Resume(p.life, "")
+		if take := p.attendant.Load(); take == nil || !(*take)(request) {
+			request.Resume(p.life, "")
 		}
 	})
 }
 
 // Origin is the site that a permission would be given to.
-func (w Wish) Origin() string { return originOf(w.Document.URL) }
+func (w PermissionRequest) Origin() string { return originOf(w.Document.URL) }
 
 // Resume lets the page's call continue, with whatever permission the site has by now. If clipboard is set, it answers
 // the call instead, but only in frames of the top origin.
-func (w Wish) Resume(ctx context.Context, clipboard string) {
+func (w PermissionRequest) Resume(ctx context.Context, clipboard string) {
 	if w.ticket == "" || w.Document.Gone() {
 		return
 	}

@@ -1,4 +1,5 @@
 // Requests that a viewer can show to the person, where the browser has no window to ask in.
+import { permissionPrefix } from "../words.generated";
 
 type Methods = Record<string, (...args: unknown[]) => unknown> | undefined;
 type Call = (native: () => unknown, args: unknown[]) => unknown;
@@ -11,7 +12,7 @@ function wrap(methods: Methods, method: string, call: Call): void {
   });
 }
 
-export function watchWishes(report: (text: string) => void): void {
+export function watchPermissions(report: (text: string) => void): void {
   const methodsOf = (owner: string): Methods => Reflect.get(globalThis, owner)?.prototype;
   const query = navigator.permissions?.query.bind(navigator.permissions);
 
@@ -23,7 +24,7 @@ export function watchWishes(report: (text: string) => void): void {
     const ticket = Math.random().toString(36).slice(2);
     return new Promise((resolve) => {
       addEventListener(ticket, (event) => resolve((event as CustomEvent<string>).detail), { once: true });
-      report(`pillion-wish ${kind} ${ticket}`);
+      report(`${permissionPrefix} ${kind} ${ticket}`);
     });
   };
 
@@ -54,13 +55,13 @@ export function watchWishes(report: (text: string) => void): void {
     return native();
   });
 
-  wrap(globalThis as unknown as Methods, "print", () => report("pillion-wish print"));
+  wrap(globalThis as unknown as Methods, "print", () => report(`${permissionPrefix} print`));
   // The PDF view's own button would crash it, since there is no print dialog.
   if (location.protocol !== "chrome-extension:") return;
   const printInstead = (event: Event) => {
     if (!event.composedPath().some((node) => node instanceof Element && node.id === "print")) return;
     event.stopImmediatePropagation();
-    report("pillion-wish print");
+    report(`${permissionPrefix} print`);
   };
   addEventListener("click", printInstead, true);
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/webmcp"
@@ -13,6 +14,14 @@ import (
 )
 
 const maxTools = 200
+
+// WebTools follows the tools that a tab's frames offer.
+type WebTools struct {
+	page *Page
+
+	mu    sync.Mutex
+	tools []Tool
+}
 
 // Tool is one that a page offers through WebMCP. All its text is the page's.
 type Tool struct {
@@ -46,21 +55,21 @@ type toolCall struct {
 	Input map[string]any `json:"input"`
 }
 
-// watchTools does nothing in a browser that has no WebMCP.
-func (p *Page) watchTools(s *cdp.Session) {
+// watch does nothing in a browser that has no WebMCP.
+func (w *WebTools) watch(s *cdp.Session) {
 	removeLocked := func(frame cdp.FrameID, name string) {
-		p.tools = slices.DeleteFunc(p.tools, func(t Tool) bool { return t.frame == frame && t.Name == name })
+		w.tools = slices.DeleteFunc(w.tools, func(t Tool) bool { return t.frame == frame && t.Name == name })
 	}
 	cdp.On(s, webmcp.ToolsAdded, func(e webmcp.EventToolsAdded) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
+		w.mu.Lock()
+		defer w.mu.Unlock()
 		for _, tool := range e.Tools {
 			removeLocked(tool.FrameID, tool.Name)
 			var schema struct {
 				Required []string `json:"required"`
 			}
 			_ = cdp.Decode(tool.InputSchema, &schema) // The page may give any schema, or none.
-			p.tools = append(p.tools[max(0, len(p.tools)-maxTools+1):], Tool{
+			w.tools = append(w.tools[max(0, len(w.tools)-maxTools+1):], Tool{
 				Name: tool.Name, Description: quote.Cut(tool.Description, maxConsoleText), Schema: quote.Cut(string(tool.InputSchema), 4*maxConsoleText),
 				NeedsSubmit: tool.BackendNodeID != 0 && (tool.Annotations == nil || !tool.Annotations.Autosubmit),
 				required:    schema.Required, frame: tool.FrameID, session: s,
@@ -68,8 +77,8 @@ func (p *Page) watchTools(s *cdp.Session) {
 		}
 	})
 	cdp.On(s, webmcp.ToolsRemoved, func(e webmcp.EventToolsRemoved) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
+		w.mu.Lock()
+		defer w.mu.Unlock()
 		for _, tool := range e.Tools {
 			removeLocked(tool.FrameID, tool.Name)
 		}
@@ -77,25 +86,25 @@ func (p *Page) watchTools(s *cdp.Session) {
 	cdp.Send(s, webmcp.Enable, cdp.Empty{})
 }
 
-func (p *Page) dropTools(frame cdp.FrameID) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.tools = slices.DeleteFunc(p.tools, func(t Tool) bool { return t.frame == frame })
+func (w *WebTools) drop(frame cdp.FrameID) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.tools = slices.DeleteFunc(w.tools, func(t Tool) bool { return t.frame == frame })
 }
 
-// listToolsAgain is for a page that comes back from the cache, whose tools are not announced.
-func (p *Page) listToolsAgain(s *cdp.Session) {
+// listAgain is for a page that comes back from the cache, whose tools are not announced.
+func (w *WebTools) listAgain(s *cdp.Session) {
 	cdp.Send(s, webmcp.Disable, cdp.Empty{})
 	cdp.Send(s, webmcp.Enable, cdp.Empty{})
 }
 
-// Tools lists what the page's frames offer now, the top frame's first.
-func (p *Page) Tools() (tools []Tool) {
-	documents := p.Documents()
-	p.mu.Lock()
-	defer p.mu.Unlock()
+// List lists what the page's frames offer now, the top frame's first.
+func (w *WebTools) List() (tools []Tool) {
+	documents := w.page.Documents()
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	for _, d := range documents {
-		for _, tool := range p.tools {
+		for _, tool := range w.tools {
 			if tool.frame == d.Frame.ID && tool.session == d.Session {
 				tool.document = d
 				tools = append(tools, tool)

@@ -9,9 +9,9 @@ import (
 	"pillion/backend/internal/tab/traffic"
 )
 
-// Lasting is the state of a tab that outlives its sessions: each new Page inherits it. Its zero value is ready, and
+// TabState is the state of a tab that outlives its sessions: each new Page inherits it. Its zero value is ready, and
 // safe for concurrent use.
-type Lasting struct {
+type TabState struct {
 	pdf atomic.Pointer[pdfFile]
 	// Private is set while the person holds the tab. Pages log and post what is typed, so the console is not recorded
 	// then, and a request is recorded only as far as its path.
@@ -38,7 +38,7 @@ type Lasting struct {
 	heard  map[uint64]int
 }
 
-// Stored is the part of Lasting that also outlives Pillion's process.
+// Stored is the part of TabState that also outlives Pillion's process.
 type Stored struct {
 	Emulation   Emulation      `json:"emulation,omitzero"`
 	Mocks       []traffic.Mock `json:"mocks,omitzero"`
@@ -48,94 +48,94 @@ type Stored struct {
 }
 
 // Stored returns what to keep on disk.
-func (l *Lasting) Stored() Stored {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return Stored{Emulation: l.emulation, Mocks: l.mocks, Overrides: l.overrides, LastConsole: l.console.Last(), LastRequest: l.requests.Last()}
+func (t *TabState) Stored() Stored {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return Stored{Emulation: t.emulation, Mocks: t.mocks, Overrides: t.overrides, LastConsole: t.console.Last(), LastRequest: t.requests.Last()}
 }
 
 // Restore loads what an earlier process stored.
-func (l *Lasting) Restore(stored Stored) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.emulation, l.console = stored.Emulation, history.StartAfter[ConsoleEntry](stored.LastConsole)
-	l.mocks, l.overrides = stored.Mocks, stored.Overrides
-	l.requests.StartAfter(stored.LastRequest)
+func (t *TabState) Restore(stored Stored) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.emulation, t.console = stored.Emulation, history.StartAfter[ConsoleEntry](stored.LastConsole)
+	t.mocks, t.overrides = stored.Mocks, stored.Overrides
+	t.requests.StartAfter(stored.LastRequest)
 }
 
 // SetPrivate sets Private. A recording has been told to pause by the time it returns.
-func (l *Lasting) SetPrivate(private bool) {
-	if l.Private.Swap(private) == private {
+func (t *TabState) SetPrivate(private bool) {
+	if t.Private.Swap(private) == private {
 		return
 	}
-	l.mu.Lock()
-	tell := l.onPrivate
-	l.mu.Unlock()
+	t.mu.Lock()
+	tell := t.onPrivate
+	t.mu.Unlock()
 	if tell != nil {
 		tell(private)
 	}
 }
 
 // Emulation returns what an agent asked for.
-func (l *Lasting) Emulation() Emulation {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.emulation
+func (t *TabState) Emulation() Emulation {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.emulation
 }
 
 // SetEmulation sets the emulation for the tab's later sessions. Page.Emulate also applies it to the current one.
-func (l *Lasting) SetEmulation(wanted Emulation) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.emulation = wanted
+func (t *TabState) SetEmulation(wanted Emulation) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.emulation = wanted
 }
 
 // Reloads counts the times that the tab was loaded again through Pillion, which loses what was entered in it.
-func (l *Lasting) Reloads() int64 { return l.reloads.Load() }
+func (t *TabState) Reloads() int64 { return t.reloads.Load() }
 
 // CountReload adds one to Reloads.
-func (l *Lasting) CountReload() { l.reloads.Add(1) }
+func (t *TabState) CountReload() { t.reloads.Add(1) }
 
 // Console returns the entries numbered above since, and how many of those are no longer kept.
-func (l *Lasting) Console(since int) (entries []ConsoleEntry, lost int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	entries, lost = l.console.After(since)
+func (t *TabState) Console(since int) (entries []ConsoleEntry, lost int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	entries, lost = t.console.After(since)
 	return slices.Clone(entries), lost
 }
 
 // LastConsole is the number of the newest console entry.
-func (l *Lasting) LastConsole() int {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.console.Last()
+func (t *TabState) LastConsole() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.console.Last()
 }
 
 // Problems describes the uncaught errors and failed requests after cursor, and gives the next cursor.
-func (l *Lasting) Problems(cursor int) (problems []string, next int) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	problems, _ = l.problems.After(cursor)
-	return slices.Clone(problems), l.problems.Last()
+func (t *TabState) Problems(cursor int) (problems []string, next int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	problems, _ = t.problems.After(cursor)
+	return slices.Clone(problems), t.problems.Last()
 }
 
-func (l *Lasting) addProblem(problem string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.problems.Add(problem)
+func (t *TabState) addProblem(problem string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.problems.Add(problem)
 }
 
-func (l *Lasting) addConsole(entry ConsoleEntry) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	entry.Number = l.console.Last() + 1
-	l.console.Add(entry)
+func (t *TabState) addConsole(entry ConsoleEntry) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	entry.Number = t.console.Last() + 1
+	t.console.Add(entry)
 }
 
-func (l *Lasting) replaceConsole(entry ConsoleEntry) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if kept, lost := l.console.After(entry.Number - 1); lost == 0 {
+func (t *TabState) replaceConsole(entry ConsoleEntry) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if kept, lost := t.console.After(entry.Number - 1); lost == 0 {
 		kept[0] = entry
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"sync"
 
 	"github.com/chromedp/cdproto/emulation"
 
@@ -24,7 +25,12 @@ type Viewport struct {
 // DefaultViewport is used until a viewer reports its size.
 var DefaultViewport = Viewport{Width: 1280, Height: 800}
 
-type screen struct {
+// Screen is a tab's size, and its screenshots, for which Chromium changes that size.
+type Screen struct {
+	page  *Page
+	inUse sync.RWMutex
+
+	// Guarded by page.mu.
 	viewer  Viewport
 	applied Viewport
 	frozen  int
@@ -35,71 +41,71 @@ type screen struct {
 }
 
 // Viewport returns the size in force. It is zero while the page follows a real window.
-func (p *Page) Viewport() Viewport {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.screen.applied
+func (c *Screen) Viewport() Viewport {
+	c.page.mu.Lock()
+	defer c.page.mu.Unlock()
+	return c.applied
 }
 
 // SetViewport sets a viewer's size. It applies once no agent's call is running, and never to a tab in a real window or
 // one that an agent has sized.
-func (p *Page) SetViewport(viewport Viewport) {
-	p.resize(func(s *screen) { s.viewer = viewport })
+func (c *Screen) SetViewport(viewport Viewport) {
+	c.resize(func() { c.viewer = viewport })
 }
 
 // Freeze keeps viewers from changing the size until thaw is called.
-func (p *Page) Freeze() (thaw func()) {
-	p.inUse.RLock()
-	p.AwaitAbandonedShot()
-	p.resize(func(s *screen) { s.frozen++ })
+func (c *Screen) Freeze() (thaw func()) {
+	c.inUse.RLock()
+	c.AwaitAbandonedShot()
+	c.resize(func() { c.frozen++ })
 	return func() {
-		p.resize(func(s *screen) { s.frozen-- })
-		p.inUse.RUnlock()
+		c.resize(func() { c.frozen-- })
+		c.inUse.RUnlock()
 	}
 }
 
 // WhileUnused runs do while blocking agents' calls and resizes. It does nothing if a call is running. A screenshot
 // needs this, because Chromium resizes the view while it takes one.
-func (p *Page) WhileUnused(do func()) (ran bool) {
-	if !p.inUse.TryLock() {
+func (c *Screen) WhileUnused(do func()) (ran bool) {
+	if !c.inUse.TryLock() {
 		return false
 	}
-	defer p.inUse.Unlock()
-	p.AwaitAbandonedShot()
-	p.resize(func(s *screen) { s.frozen++ })
-	defer p.resize(func(s *screen) { s.frozen-- })
+	defer c.inUse.Unlock()
+	c.AwaitAbandonedShot()
+	c.resize(func() { c.frozen++ })
+	defer c.resize(func() { c.frozen-- })
 	do()
 	return true
 }
 
-func (p *Page) resize(change func(*screen)) {
-	p.mu.Lock()
-	change(&p.screen)
-	resized := p.screen.frozen == 0 && p.applyViewportLocked()
-	p.mu.Unlock()
+func (c *Screen) resize(change func()) {
+	c.page.mu.Lock()
+	change()
+	resized := c.frozen == 0 && c.applyLocked()
+	c.page.mu.Unlock()
 	if resized {
-		p.events.Emit(Event{Kind: StateChanged})
+		c.page.events.Emit(Event{Kind: StateChanged})
 	}
 }
 
-func (p *Page) applyViewportLocked() (changed bool) {
-	wanted := p.lasting.Emulation().Viewport
-	if !p.config.Traits.Windowed {
-		wanted = cmp.Or(wanted, p.screen.viewer, DefaultViewport)
+func (c *Screen) applyLocked() (changed bool) {
+	wanted := c.page.tab.Emulation().Viewport
+	if !c.page.config.Traits.Windowed {
+		wanted = cmp.Or(wanted, c.viewer, DefaultViewport)
 	}
-	before := p.screen.applied
-	if wanted == before && !p.screen.disturbed {
+	before := c.applied
+	if wanted == before && !c.disturbed {
 		return false
 	}
-	p.screen.applied, p.screen.disturbed = wanted, false
+	c.applied, c.disturbed = wanted, false
 	if wanted == (Viewport{}) {
-		cdp.Send(p.session, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
+		cdp.Send(c.page.session, emulation.ClearDeviceMetricsOverride, cdp.Empty{})
 	} else {
-		cdp.Send(p.session, emulation.SetDeviceMetricsOverride, metrics(wanted))
+		cdp.Send(c.page.session, emulation.SetDeviceMetricsOverride, metrics(wanted))
 	}
 	if wanted.Mobile != before.Mobile {
-		for s := range p.sessions {
-			p.sendMobileLocked(s)
+		for s := range c.page.sessions {
+			c.sendMobileLocked(s)
 		}
 	}
 	return wanted != before
@@ -117,15 +123,15 @@ func metrics(v Viewport) emulation.SetDeviceMetricsOverrideParams {
 var majorVersion = regexp.MustCompile(`\d+`)
 
 // sendMobileLocked also sends the languages, which the protocol sets together with the user agent.
-func (p *Page) sendMobileLocked(s *cdp.Session) {
-	mobile, languages := p.screen.applied.Mobile, p.lasting.Emulation().languages()
+func (c *Screen) sendMobileLocked(s *cdp.Session) {
+	mobile, languages := c.applied.Mobile, c.page.tab.Emulation().languages()
 	cdp.Send(s, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: mobile, MaxTouchPoints: 5})
 	if !mobile {
 		cdp.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{AcceptLanguage: languages})
-		p.config.Prepare(s, languages)
+		c.page.config.Prepare(s, languages)
 		return
 	}
-	major := majorVersion.FindString(p.config.Traits.Product)
+	major := majorVersion.FindString(c.page.config.Traits.Product)
 	cdp.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
 		UserAgent:      fmt.Sprintf("Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/%s.0.0.0 Mobile Safari/537.36", major),
 		AcceptLanguage: languages,
