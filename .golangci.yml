@@ -12,11 +12,16 @@ issues:
 
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, intrange, misspell, nolintlint, revive, unconvert, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, intrange, lll, misspell, nolintlint, revive, unconvert, usestdlibvars]
   exclusions:
     presets: [std-error-handling]
     paths: [node_modules]
+    rules:
+      # A struct's tags cannot be broken.
+      - { linters: [lll], source: '`json:' }
+      - { linters: [lll], path: '^(app|tests)/|_test\.go$' }
   settings:
+    lll: { line-length: 130, tab-width: 4 }
     nolintlint:
       require-explanation: true
       require-specific: true

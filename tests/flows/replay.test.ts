@@ -129,3 +129,21 @@ test("an edited file has no more rights than an agent, and a broken one is refus
     /line 7: step 3: op cannot be "set_valve"/,
   );
 });
+
+test("an emulation that says false or 0 replays as it was done", async () => {
+  await open(`<button onclick="navigator.geolocation.getCurrentPosition(({ coords }) =>
+    saw('where', [coords.latitude, coords.longitude, navigator.maxTouchPoints > 0]))">Report</button>`);
+  await agent.ok("browser_emulate", { mobile: true });
+  await agent.ok("browser_emulate", { mobile: false });
+  await agent.ok("browser_emulate", { latitude: 51.5, longitude: 0 });
+  await act({ op: "click", role: "button", name: "Report" });
+  await site.saw("where");
+  await flow("save", { name: "where" });
+  await agent.ok("browser_emulate", { reset: true });
+  site.forget();
+
+  await flow("run", { name: "where" });
+  expect(await site.saw("where")).toEqual([51.5, 0, false]);
+  await agent.ok("browser_emulate", { reset: true });
+  await flow("delete", { name: "where" });
+});

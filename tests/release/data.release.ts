@@ -1,4 +1,4 @@
-// What a release stored is whole when today's build opens it.
+// The first release's kinds of file, as each release stored them, are whole in today's build.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { ROOT } from "../harness/pillion.ts";
 
 /** The released commits, oldest first. Add each new release. */
-export const RELEASES = ["cdb4b0d"];
+export const RELEASES = ["cdb4b0d", "a591c2a"];
 
 const folderOf = (commit: string) => join(ROOT, "tests/output/releases", commit);
 export const programOf = (commit: string) => join(folderOf(commit), "pillion");

@@ -137,7 +137,8 @@ func (h *Hub) settleLocked(asked *approval, choice Choice) {
 	h.approvals = slices.DeleteFunc(h.approvals, func(other *approval) bool { return other == asked })
 	h.raiseLocked(Event{Kind: ApprovalAnswered, Agent: asked.Agent, Message: asked.Site, SignIn: asked.SignIn, Choice: choice})
 	if a := h.agents[asked.Agent]; a != nil && asked.waiters == 0 {
-		a.tell("The person has %s %s.", map[bool]string{true: "allowed", false: "said no to"}[choice == Once || choice == Always], asked.subject())
+		a.tell("The person has %s %s.",
+			map[bool]string{true: "allowed", false: "said no to"}[choice == Once || choice == Always], asked.subject())
 	}
 }
 
@@ -156,7 +157,8 @@ func (h *Hub) forbidden(url string) error { return cmp.Or(h.config.URLs().Check(
 
 func unapproved(site string, why error) error {
 	return fault.New(fault.NotAllowed,
-		`Agents need the person's approval for %s (the setting approval is "ask"), and %w. They can change this in Pillion's settings, under approval and sites.`, site, why)
+		`Agents need the person's approval for %s (the setting approval is "ask"), and %w. `+
+			`They can change this in Pillion's settings, under approval and sites.`, site, why)
 }
 
 func unanswered(subject string, attended bool) error {
@@ -164,13 +166,15 @@ func unanswered(subject string, attended bool) error {
 	if !attended {
 		next = "No viewer is open, so tell them to run pillion open and answer there or in its settings. Then repeat the call."
 	}
-	return fault.New(fault.NotAllowed, "%w: %s needs the person's approval, and the question stays open until they answer. %s", ErrUnanswered, subject, next)
+	return fault.New(fault.NotAllowed,
+		"%w: %s needs the person's approval, and the question stays open until they answer. %s", ErrUnanswered, subject, next)
 }
 
 // barred refuses a site for which the person chose "never", even for reading or in a frame. It never asks the person.
 func (h *Hub) barred(url string) error {
 	site := policy.Site(url)
-	if allowed, known := policy.Granted(h.config.Grants, site); known && !allowed && h.config.Settings.Get().Approval == settings.ApprovalAsk {
+	if allowed, known := policy.Granted(h.config.Grants, site); known && !allowed &&
+		h.config.Settings.Get().Approval == settings.ApprovalAsk {
 		return unapproved(site, ErrBarred)
 	}
 	return nil

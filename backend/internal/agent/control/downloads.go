@@ -61,7 +61,8 @@ func (h *Hub) downloaderLocked(download browser.Download) (owner *agent) {
 		return nil
 	}
 	for _, a := range h.agents {
-		if a.current == nil || a.current.Browser != download.Browser || download.Started.Sub(a.lastActed).Abs() > downloadFollows {
+		if a.current == nil || a.current.Browser != download.Browser ||
+			download.Started.Sub(a.lastActed).Abs() > downloadFollows {
 			continue
 		}
 		if owner != nil {

@@ -64,7 +64,8 @@ func (h *Hub) onPopupRefusedLocked(opener *browser.Tab) {
 		state.running.popupRefused = true
 	}
 	if state.owner != nil {
-		state.owner.tell("A pop-up of %s was closed unloaded, because the browser has its limit of %d tabs. Close some, then open it again.", opener.ID, browser.MaxTabs)
+		state.owner.tell("A pop-up of %s was closed unloaded, because the browser has its limit of %d tabs. "+
+			"Close some, then open it again.", opener.ID, browser.MaxTabs)
 	}
 }
 

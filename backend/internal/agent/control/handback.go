@@ -83,7 +83,8 @@ func (c *Call) HandedBack() *browser.Tab {
 	return c.shown
 }
 
-// checkHandBack refuses an action that the agent chose without knowing the person's note, or their changes to tab, which may be nil.
+// checkHandBack refuses an action that the agent chose without knowing the person's note, or their changes to tab,
+// which may be nil.
 func (c *Call) checkHandBack(tab *browser.Tab) error {
 	c.hub.mu.Lock()
 	defer c.hub.mu.Unlock()
@@ -108,7 +109,9 @@ func (c *Call) checkHandBackLocked(tab *browser.Tab) error {
 	case unseen(tab):
 		did = "used " + tab.ID + " since you saw it"
 	case c.briefings != a.briefings:
-		return fault.New(fault.UserHandedBack, "The person handed back, and you sent this call before you heard of it, so nothing ran. Read your other replies, then decide again.")
+		return fault.New(fault.UserHandedBack,
+			"The person handed back, and you sent this call before you heard of it, so nothing ran. "+
+				"Read your other replies, then decide again.")
 	default:
 		return nil
 	}

@@ -192,7 +192,8 @@ func (h *Hub) quietly(change func()) {
 	for tab, state := range h.tabs {
 		held := h.heldLocked(state)
 		tab.State.SetPrivate(held)
-		tab.SetSpare(state.spare && !state.used, held || state.owner != nil || state.running != nil || state.waiting > 0 || h.viewed == tab)
+		tab.SetSpare(state.spare && !state.used, held || state.owner != nil || state.running != nil ||
+			state.waiting > 0 || h.viewed == tab)
 	}
 }
 
@@ -207,7 +208,9 @@ func (h *Hub) await(ctx context.Context, done func() bool) error {
 
 // sortedTabsLocked lists the tabs, oldest first.
 func (h *Hub) sortedTabsLocked() []*browser.Tab {
-	return slices.SortedFunc(maps.Keys(h.tabs), func(a, b *browser.Tab) int { return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID)) })
+	return slices.SortedFunc(maps.Keys(h.tabs), func(a, b *browser.Tab) int {
+		return cmp.Or(len(a.ID)-len(b.ID), cmp.Compare(a.ID, b.ID))
+	})
 }
 
 func (h *Hub) tabLocked(tab *browser.Tab) *tabState {

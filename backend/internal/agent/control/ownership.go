@@ -153,7 +153,8 @@ func (c *Call) Release(tab *browser.Tab) error {
 func (c *Call) Mark(tab *browser.Tab, mark Mark) error {
 	return c.change(tab, Act, func(state *tabState) error {
 		if state.owner == nil {
-			return fault.New(fault.NotAllowed, "Tab %s is the person's, so it stays open anyway. Only your own tabs take a mark.", tab.ID)
+			return fault.New(fault.NotAllowed,
+				"Tab %s is the person's, so it stays open anyway. Only your own tabs take a mark.", tab.ID)
 		}
 		state.mark, state.spare = mark, false
 		return nil

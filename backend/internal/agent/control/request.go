@@ -66,7 +66,9 @@ func (c *Call) Ask(tab *browser.Tab, message string) (request *Request, err erro
 		}
 		a.current, a.lost = tab, nil
 		h.holdLocked(tab)
-		index := slices.IndexFunc(h.requests, func(r *Request) bool { return r.agent == a.name && h.holdOfLocked(r.tab) == state.hold })
+		index := slices.IndexFunc(h.requests, func(r *Request) bool {
+			return r.agent == a.name && h.holdOfLocked(r.tab) == state.hold
+		})
 		if index < 0 {
 			index, h.requests = len(h.requests), append(h.requests, &Request{agent: a.name})
 		}
@@ -81,7 +83,8 @@ func (c *Call) Ask(tab *browser.Tab, message string) (request *Request, err erro
 func (c *Call) mayAskLocked(tab *browser.Tab, state *tabState) error {
 	for _, other := range c.hub.requests {
 		if other.tab == tab && other.agent != c.agent.name {
-			return fault.Advised(fault.TabOwned, fault.OpenTab, "The agent %q is waiting for the person on %s.", other.agent, tab.ID)
+			return fault.Advised(fault.TabOwned, fault.OpenTab, "The agent %q is waiting for the person on %s.",
+				other.agent, tab.ID)
 		}
 	}
 	err := c.mayUseLocked(tab, state, Act)

@@ -46,7 +46,8 @@ func (c *Call) Restart() (refusal error) {
 		case h.holdAll:
 			refusal = tookOver("every tab")
 		case busy > 0 || h.pausing:
-			refusal = fault.Advised(fault.NotAllowed, fault.AwaitIdleAgents, "Other calls are running, and a restart would break them.")
+			refusal = fault.Advised(fault.NotAllowed, fault.AwaitIdleAgents,
+				"Other calls are running, and a restart would break them.")
 		default:
 			h.pausing = true
 		}

@@ -19,7 +19,8 @@ const (
 	saveDelay = 100 * time.Millisecond
 )
 
-// stored is the part of the state that outlives Pillion. Only tabs of Pillion's own browser keep their ids, so only they are in it.
+// stored is the part of the state that outlives Pillion.
+// Only tabs of Pillion's own browser keep their ids, so only they are in it.
 type stored struct {
 	LastID    int64         `json:"lastId"`
 	HoldAll   bool          `json:"holdAll,omitzero"`
@@ -154,7 +155,8 @@ func (h *Hub) restoreLocked(s stored) {
 		if tab := tabs[one.ID]; tab != nil {
 			t := h.tabLocked(tab)
 			t.dormant = true
-			t.actor, t.used, t.hold, t.touched, t.interrupted, t.unseenBy = one.Actor, one.Used, one.Hold, one.Touched, one.Interrupted, one.UnseenBy
+			t.actor, t.used, t.hold, t.touched, t.interrupted, t.unseenBy = one.Actor, one.Used, one.Hold, one.Touched,
+				one.Interrupted, one.UnseenBy
 			if t.owner = h.agents[one.Owner]; t.owner != nil {
 				t.opened, t.mark = one.Opened, one.Mark
 			}

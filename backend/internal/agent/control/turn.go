@@ -39,7 +39,8 @@ type Report struct {
 
 func (r Report) String() string {
 	list := func(tabs []string) string { return cmp.Or(strings.Join(tabs, ", "), "none") }
-	text := fmt.Sprintf("closed: %s\nreleased: %s\nkept: %s\nfailed: %s", list(r.Closed), list(r.Released), list(r.Kept), list(r.Failed))
+	text := fmt.Sprintf("closed: %s\nreleased: %s\nkept: %s\nfailed: %s",
+		list(r.Closed), list(r.Released), list(r.Kept), list(r.Failed))
 	if len(r.Failed) > 0 {
 		text += "\nPillion tries the failed tabs again by itself."
 	}

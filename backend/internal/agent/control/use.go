@@ -38,7 +38,8 @@ func (c *Call) Find(id string, intent Intent) (*browser.Tab, error) {
 	if id != "" {
 		tab, err := h.config.Browsers.Tab(id)
 		if err == nil && h.hidden(tab) {
-			return nil, fault.New(fault.BlockedURL, "Tab %s shows Pillion itself, which agents may not use. Choose another tab.", id)
+			return nil, fault.New(fault.BlockedURL,
+				"Tab %s shows Pillion itself, which agents may not use. Choose another tab.", id)
 		}
 		return tab, err
 	}
@@ -52,7 +53,8 @@ func (c *Call) Find(id string, intent Intent) (*browser.Tab, error) {
 		}
 		return nil, lost.Err()
 	case lost != nil && intent != Read:
-		return nil, fault.New(fault.TabClosed, "Tab %s closed, so nothing was done. Look at %s, your current tab now, before acting on it.", lost.ID, a.current.ID)
+		return nil, fault.New(fault.TabClosed,
+			"Tab %s closed, so nothing was done. Look at %s, your current tab now, before acting on it.", lost.ID, a.current.ID)
 	case a.current != nil:
 		return a.current, nil
 	case intent == Leave:
@@ -103,7 +105,8 @@ func (c *Call) awaitTurn(tab *browser.Tab, intent Intent) (state *tabState, refu
 			c.leaveLocked()
 		}
 		if refusal = c.mayUseLocked(tab, state, intent); refusal == nil && state.waiting >= MaxQueued {
-			refusal = fault.New(fault.NotAllowed, "%d calls are already waiting for %s, which is the limit. Wait for their replies.", MaxQueued, tab.ID)
+			refusal = fault.New(fault.NotAllowed,
+				"%d calls are already waiting for %s, which is the limit. Wait for their replies.", MaxQueued, tab.ID)
 		}
 		if refusal == nil {
 			state.waiting++
@@ -168,7 +171,8 @@ func (c *Call) takeInput(tab *browser.Tab, state *tabState) error {
 			if cause := context.Cause(c.ctx); fault.CodeOf(cause) != fault.Timeout {
 				return cause
 			}
-			return fault.New(fault.Timeout, "The person is using %s, so nothing was done. Try again when they have finished.", tab.ID)
+			return fault.New(fault.Timeout,
+				"The person is using %s, so nothing was done. Try again when they have finished.", tab.ID)
 		}
 	}
 }

@@ -74,7 +74,8 @@ func (s ActionArgs) Parse() (step action.Step, err error) {
 	}
 	for _, text := range s.Via {
 		var point page.Point
-		if _, err := fmt.Sscanf(strings.ReplaceAll(strings.Trim(text, "[]()"), ",", " "), "%g %g", &point.X, &point.Y); err != nil || len(s.Via) > maxVia {
+		if _, err := fmt.Sscanf(strings.ReplaceAll(strings.Trim(text, "[]()"), ",", " "), "%g %g", &point.X,
+			&point.Y); err != nil || len(s.Via) > maxVia {
 			return step, fault.Invalid(`via takes up to %d points such as "120,340", and has %s.`, maxVia, quote.Value(s.Via))
 		}
 		step.Via = append(step.Via, point)

@@ -21,7 +21,9 @@ func (s *Session) awaitDownloads(expected bool) bool {
 	if expected {
 		s.Control.AwaitDownloads(downloadStart, func(all []browser.Download) bool { return len(mine(all)) > 0 })
 	}
-	s.Control.AwaitDownloads(downloadEnd, func(all []browser.Download) bool { return !slices.ContainsFunc(mine(all), browser.Download.Running) })
+	s.Control.AwaitDownloads(downloadEnd, func(all []browser.Download) bool {
+		return !slices.ContainsFunc(mine(all), browser.Download.Running)
+	})
 	after := &s.Last().After
 	after.Downloads = nil
 	for _, download := range mine(s.Control.Downloads()) {

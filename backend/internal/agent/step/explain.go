@@ -23,7 +23,8 @@ const (
 	MaxAddress = 400
 )
 
-var errNotResponding = fault.Advised(fault.Timeout, fault.ReloadTab, "The tab is not responding; a script may be stuck in a loop.")
+var errNotResponding = fault.Advised(fault.Timeout, fault.ReloadTab,
+	"The tab is not responding; a script may be stuck in a loop.")
 
 // ErrCancelled is the error of a call whose caller has gone.
 var ErrCancelled = fault.New(fault.Timeout, "The call was cancelled.")
@@ -50,7 +51,8 @@ func (s *Session) Explain(err error) error {
 		return errNotResponding
 	}
 	slog.Warn("a step failed", "op", s.Last().Op, "error", err)
-	return fault.Advised(fault.BrowserUnavailable, fault.CallAgain, "The browser could not do it: %s.", quote.Cut(err.Error(), 300))
+	return fault.Advised(fault.BrowserUnavailable, fault.CallAgain, "The browser could not do it: %s.",
+		quote.Cut(err.Error(), 300))
 }
 
 // LoadFailure says why a tab shows the browser's error page.

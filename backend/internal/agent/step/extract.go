@@ -88,7 +88,8 @@ type extractor struct {
 // same one and was cut short.
 func (s *Session) Extract(asked Extraction, take func(progress *Extracted, rows [][]string) error) (*Extracted, error) {
 	x := &extractor{Session: s, Extracted: &Extracted{asked: asked}}
-	if earlier := s.memory.extractions[s.Control.Agent()]; earlier != nil && reflect.DeepEqual(earlier.asked, asked) && x.stillShows(earlier) {
+	if earlier := s.memory.extractions[s.Control.Agent()]; earlier != nil && reflect.DeepEqual(earlier.asked, asked) &&
+		x.stillShows(earlier) {
 		x.Extracted, earlier.Earlier = earlier, earlier.Rows
 	}
 	x.take = take
@@ -109,7 +110,8 @@ func (x *extractor) stillShows(earlier *Extracted) bool {
 	if err != nil || len(rows.Keys) == 0 || earlier.reloads != x.Tab.State.Reloads() {
 		return false
 	}
-	return earlier.asked.Next == Scroll || sameRows(rows.Keys, earlier.shown) || earlier.turning && !sameRows(rows.Keys, earlier.first)
+	return earlier.asked.Next == Scroll || sameRows(rows.Keys, earlier.shown) ||
+		earlier.turning && !sameRows(rows.Keys, earlier.first)
 }
 
 func (x *extractor) run() (err error) {
@@ -144,7 +146,9 @@ func (x *extractor) pageThrough() error {
 		if more, err = x.turnPage(); !more {
 			return err
 		}
-		if rows, err = x.awaitRows(func(rows script.Rows) bool { return len(rows.Keys) > 0 && !sameRows(rows.Keys, x.shown) }); err == nil && sameRows(rows.Keys, x.shown) {
+		if rows, err = x.awaitRows(func(rows script.Rows) bool {
+			return len(rows.Keys) > 0 && !sameRows(rows.Keys, x.shown)
+		}); err == nil && sameRows(rows.Keys, x.shown) {
 			x.Ended = Unchanged
 			return nil
 		}
@@ -194,7 +198,8 @@ func alreadyRead(before, now []script.RowKey) int {
 		}
 	}
 	// Rows that stay may change their text, as "2 minutes ago" does.
-	if len(now) > len(before) && slices.EqualFunc(before, now[:len(before)], func(a, b script.RowKey) bool { return a.ID == b.ID }) {
+	if len(now) > len(before) &&
+		slices.EqualFunc(before, now[:len(before)], func(a, b script.RowKey) bool { return a.ID == b.ID }) {
 		return len(before)
 	}
 	return 0
@@ -245,7 +250,9 @@ func (x *extractor) turnPage() (turned bool, err error) {
 		}
 		return false, err
 	}
-	result, err := x.actor(minBudget).Do(x.Ctx, action.Step{Op: action.Click, Target: action.Target{Ref: control.Ref}, Force: true})
+	result, err := x.actor(minBudget).Do(x.Ctx, action.Step{
+		Op: action.Click, Target: action.Target{Ref: control.Ref}, Force: true,
+	})
 	x.turning = result.Input != action.NotSent
 	if err = cmp.Or(err, result.Refusal); err == nil && x.Page.State().LoadError != "" {
 		err = LoadFailure(x.Page.State())

@@ -51,7 +51,7 @@ func TestAToastIsShownOnlyIfWholeTextsSpellIt(t *testing.T) {
 func TestRowsCountAsReadOnlyIfTheyStayed(t *testing.T) {
 	keys := func(ids ...int64) (keys []script.RowKey) {
 		for _, id := range ids {
-			keys = append(keys, script.RowKey{ID: id, Hash: int64(id % 10)})
+			keys = append(keys, script.RowKey{ID: id, Hash: id % 10})
 		}
 		return keys
 	}

@@ -158,7 +158,8 @@ func (r *run) awaitPopup(blank bool) (action.Unsettled, error) {
 	starting, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
 	_, _ = r.Page.Await(starting, func(state page.State) bool { // A tab that never navigates is shown as it is.
-		return state.PendingURL != "" || r.Page.Outcome().Count > 0 && state.URL != browser.Blank || state.URL != "" && state.URL != browser.Blank && state.Parsed
+		return state.PendingURL != "" || r.Page.Outcome().Count > 0 && state.URL != browser.Blank ||
+			state.URL != "" && state.URL != browser.Blank && state.Parsed
 	})
 	return action.AwaitLoad(ctx, r.Page)
 }

@@ -55,7 +55,8 @@ func FailedRequest(p *page.Page, since time.Time) *traffic.Request {
 	site := policy.Site(p.State().URL)
 	for _, r := range requests {
 		byScript := r.Type == network.ResourceTypeFetch || r.Type == network.ResourceTypeXHR
-		if byScript && r.Failed() && !r.Recurring && !r.Started.Before(since) && policy.Site(r.URL) == site && (r.Method != http.MethodGet || r.Status >= 500) {
+		if byScript && r.Failed() && !r.Recurring && !r.Started.Before(since) && policy.Site(r.URL) == site &&
+			(r.Method != http.MethodGet || r.Status >= 500) {
 			return &r
 		}
 	}

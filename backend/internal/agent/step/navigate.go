@@ -116,7 +116,8 @@ func (s *Session) Arrive() (look Look, err error) {
 	stayed := quote.Cut(s.Tab.Info().URL, MaxAddress)
 	switch outcome := s.Page.Outcome(); {
 	case outcome.Count == before.Count:
-		return nil, cmp.Or(context.Cause(s.Ctx), fault.Advised(fault.NavigationFailed, fault.OpenInNewTab, "The tab did not leave %s.", stayed))
+		return nil, cmp.Or(context.Cause(s.Ctx),
+			fault.Advised(fault.NavigationFailed, fault.OpenInNewTab, "The tab did not leave %s.", stayed))
 	case outcome.Refusal != nil:
 		return nil, outcome.Refusal
 	case outcome.Failure != "":
@@ -126,7 +127,8 @@ func (s *Session) Arrive() (look Look, err error) {
 		// What was abandoned after that is the new page's own doing, such as an error page's automatic reload.
 	case outcome.Abandoned && !s.awaitDownloads(true):
 		return nil, cmp.Or(context.Cause(s.Ctx),
-			fault.Advised(fault.NavigationFailed, fault.CheckAddress, "The address gave no page to show, or the load was stopped; the tab is still on %s.", stayed))
+			fault.Advised(fault.NavigationFailed, fault.CheckAddress,
+				"The address gave no page to show, or the load was stopped; the tab is still on %s.", stayed))
 	case outcome.Abandoned:
 		return nil, nil
 	}

@@ -36,7 +36,8 @@ func (s *Session) findSource(asked Extraction) (source rowSource, err error) {
 		return source.findLargest(ctx, documents, at.Node, asked.Selector)
 	})
 	if err == nil && source.Root == 0 {
-		err = fault.New(fault.TargetNotFound, "No table, grid or list of like items is there. Give selector for the rows, and fields for what to read in each.")
+		err = fault.New(fault.TargetNotFound,
+			"No table, grid or list of like items is there. Give selector for the rows, and fields for what to read in each.")
 	}
 	return source, err
 }

@@ -22,7 +22,8 @@ const (
 	WatchedText = 9000
 )
 
-var errNoTime = fault.Advised(fault.Timeout, fault.SendTheRest, "The call had too little time left to finish this step, so it was not started.")
+var errNoTime = fault.Advised(fault.Timeout, fault.SendTheRest,
+	"The call had too little time left to finish this step, so it was not started.")
 
 // Act is Prepare and then Run.
 func (s *Session) Act(steps ...action.Step) (Look, error) {
@@ -105,7 +106,8 @@ func (s *Session) actor(budget int) *action.Actor {
 	tab := s.Tab
 	ownClipboard := !s.Page.Traits().Windowed && tab.Kind != driver.Personal
 	return &action.Actor{
-		Unread: s.Unread, View: s.View, Redactor: s.Redactor, Budget: budget, MayPaste: ownClipboard || s.Settings.Get().AgentClipboard,
+		Unread: s.Unread, View: s.View, Redactor: s.Redactor, Budget: budget,
+		MayPaste: ownClipboard || s.Settings.Get().AgentClipboard,
 		Aimed: func(op action.Op, target snapshot.Element) {
 			s.Control.Describe(string(op), s.Redactor.Label(target.Line.Name))
 		},

@@ -35,7 +35,8 @@ func (x *extractor) scrollThrough() error {
 			return nil
 		}
 		var moved bool
-		if moved, err = x.scrollTo(max(slices.IndexFunc(rows.Keys, func(key script.RowKey) bool { return key.Place == x.place }), 0)); err != nil {
+		if moved, err = x.scrollTo(max(
+			slices.IndexFunc(rows.Keys, func(key script.RowKey) bool { return key.Place == x.place }), 0)); err != nil {
 			break
 		}
 		// After a move there may be only more of a tall row to see, unless the next rows are drawn but still empty.

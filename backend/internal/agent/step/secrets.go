@@ -51,7 +51,8 @@ func (s *Session) admitScript(ctx context.Context) error {
 // MarkScripted keeps saved secrets out of the tab's present document. It fails where one is already reachable.
 func (s *Session) MarkScripted() error {
 	if err := s.Tab.State.Trust.Tamper(page.ErrScripted); err != nil {
-		return fault.New(fault.NotAllowed, "Script is refused while %w. Finish signing in and, if the page stays, reload it; the other tools still work.", err)
+		return fault.New(fault.NotAllowed,
+			"Script is refused while %w. Finish signing in and, if the page stays, reload it; the other tools still work.", err)
 	}
 	return nil
 }

@@ -197,7 +197,8 @@ func (s *Session) checkUnreloaded() (Look, error) {
 	}
 	s.NoteSeen()
 	return s.Snapshot, fault.New(fault.PageReloaded,
-		"%s was loaded again since you saw it, so nothing ran. What was entered in it may be gone: check the page before you act.", s.Tab.ID)
+		"%s was loaded again since you saw it, so nothing ran. What was entered in it may be gone: "+
+			"check the page before you act.", s.Tab.ID)
 }
 
 func (s *Session) awaitLoad() (action.Unsettled, error) {

@@ -65,7 +65,9 @@ func (r *Rig) start() {
 	require.NoError(r.t, err)
 	r.Browsers, err = browser.NewManager(browser.Config{Home: r.Home, Settings: r.Settings, Redactor: r.Redactor, Own: r.own})
 	require.NoError(r.t, err)
-	r.Hub, err = control.OpenHub(control.Config{Home: r.Home, Redactor: r.Redactor, Browsers: r.Browsers, Settings: r.Settings, Grants: r.Grants, URLs: r.URLs})
+	r.Hub, err = control.OpenHub(control.Config{
+		Home: r.Home, Redactor: r.Redactor, Browsers: r.Browsers, Settings: r.Settings, Grants: r.Grants, URLs: r.URLs,
+	})
 	require.NoError(r.t, err)
 }
 

@@ -76,7 +76,9 @@ func (w *Writer) thumbnail(ctx context.Context, tab *browser.Tab, target snapsho
 	var shot []byte
 	p.Screen.WhileUnused(func() {
 		_ = autofill.Veiled(ctx, p, w.Redactor, func() (err error) { // The thumbnail is optional.
-			shot, err = p.Screen.Capture(ctx, cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormatJpeg, Quality: new(int64(50)), OptimizeForSpeed: new(true)})
+			shot, err = p.Screen.Capture(ctx, cdppage.CaptureScreenshotParams{
+				Format: cdppage.CaptureScreenshotFormatJpeg, Quality: new(int64(50)), OptimizeForSpeed: new(true),
+			})
 			return err
 		})
 	})

@@ -79,7 +79,10 @@ func (w *Writer) entryOf(record *step.Record, tab *browser.Tab) Entry {
 			}
 		}
 	}
-	entry := Entry{Time: record.Time, Tab: id, Site: policy.Site(address), Verb: record.Op, Object: w.Redactor.Text(object), Secret: w.Redactor.Label(record.Secret)}
+	entry := Entry{
+		Time: record.Time, Tab: id, Site: policy.Site(address), Verb: record.Op, Object: w.Redactor.Text(object),
+		Secret: w.Redactor.Label(record.Secret),
+	}
 	if record.Kind == step.Acting {
 		entry.Object = w.Redactor.Label(object)
 	}
@@ -135,7 +138,8 @@ func (w *Writer) onControlEvent(event control.Event) {
 	}
 	if verb, listed := exchanges[event.Kind]; listed {
 		w.add(pendingEntry{Entry: Entry{
-			Time: time.Now(), Agent: w.Redactor.Text(event.Agent), Tab: event.Tab, Verb: verb + string(event.Choice), Object: w.Redactor.Text(event.Message),
+			Time: time.Now(), Agent: w.Redactor.Text(event.Agent), Tab: event.Tab, Verb: verb + string(event.Choice),
+			Object: w.Redactor.Text(event.Message),
 			Secret: event.SignIn,
 		}})
 	}

@@ -14,7 +14,8 @@ func Catch(do func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			slog.Error("recovered from a panic", "panic", value, "stack", string(debug.Stack()))
-			err = New(BrowserUnavailable, "This was stopped by %w, which pillion.log describes. Other tabs are not affected.", ErrPanic)
+			err = New(BrowserUnavailable,
+				"This was stopped by %w, which pillion.log describes. Other tabs are not affected.", ErrPanic)
 		}
 	}()
 	return do()

@@ -104,7 +104,8 @@ func Within(template, text string) bool { return Matcher(Any + template + Any)(t
 
 // SameAddress reports whether an address fits a filled template. A wildcard stays within one segment.
 func SameAddress(template, address string) bool {
-	return regexp.MustCompile("^" + expression(strings.ToValidUTF8(PagePart(template), ""), "[^/]*") + "$").MatchString(PagePart(address))
+	return regexp.MustCompile("^" + expression(strings.ToValidUTF8(PagePart(template), ""), "[^/]*") +
+		"$").MatchString(PagePart(address))
 }
 
 // PagePart is an address without its query, and without a fragment that is not a route.

@@ -94,7 +94,8 @@ func Thumbnail(data []byte, cssWidth float64, blanks, targets []Mark) ([]byte, e
 
 func resize(source image.Image, scale float64) *image.RGBA {
 	from := source.Bounds()
-	canvas := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(from.Dx())*scale+0.001)), max(1, int(float64(from.Dy())*scale+0.001))))
+	canvas := image.NewRGBA(
+		image.Rect(0, 0, max(1, int(float64(from.Dx())*scale+0.001)), max(1, int(float64(from.Dy())*scale+0.001))))
 	// The finer scalers need a buffer of 32 bytes a pixel.
 	draw.ApproxBiLinear.Scale(canvas, canvas.Rect, source, from, draw.Src, nil)
 	return canvas
@@ -108,8 +109,10 @@ func encode(picture image.Image, quality int) ([]byte, error) {
 
 func frame(canvas *image.RGBA, box image.Rectangle, stroke int) {
 	for _, side := range []image.Rectangle{
-		image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+stroke), image.Rect(box.Min.X, box.Max.Y-stroke, box.Max.X, box.Max.Y),
-		image.Rect(box.Min.X, box.Min.Y, box.Min.X+stroke, box.Max.Y), image.Rect(box.Max.X-stroke, box.Min.Y, box.Max.X, box.Max.Y),
+		image.Rect(box.Min.X, box.Min.Y, box.Max.X, box.Min.Y+stroke),
+		image.Rect(box.Min.X, box.Max.Y-stroke, box.Max.X, box.Max.Y),
+		image.Rect(box.Min.X, box.Min.Y, box.Min.X+stroke, box.Max.Y),
+		image.Rect(box.Max.X-stroke, box.Min.Y, box.Max.X, box.Max.Y),
 	} {
 		draw.Draw(canvas, side, orange, image.Point{}, draw.Src)
 	}

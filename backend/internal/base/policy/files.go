@@ -52,7 +52,8 @@ func (f Files) Create(path string) (*os.File, error) {
 	}
 	file, err := os.OpenFile(actual, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
-		return nil, fault.New(fault.NotAllowed, "%q already exists, and agents only create new files. Choose another name.", actual)
+		return nil, fault.New(fault.NotAllowed,
+			"%q already exists, and agents only create new files. Choose another name.", actual)
 	} else if err != nil {
 		return nil, fault.Invalid("Cannot create the file (%w). Choose another path.", err)
 	}
@@ -76,7 +77,8 @@ func (f Files) allow(path string) (string, error) {
 	}
 	actual := resolveLinks(path)
 	if _, inHome := below(f.Home, actual); inHome && !f.inOwnDownloads(actual) {
-		return "", fault.New(fault.NotAllowed, "%q is in Pillion's own folder, which is closed to agents apart from its downloads. Use another folder.", path)
+		return "", fault.New(fault.NotAllowed,
+			"%q is in Pillion's own folder, which is closed to agents apart from its downloads. Use another folder.", path)
 	}
 	hidden := false
 	for _, root := range roots {
@@ -89,8 +91,11 @@ func (f Files) allow(path string) (string, error) {
 	if hidden {
 		return "", fault.New(fault.NotAllowed, "%q is a hidden path, which agents may not use. Use a visible one.", path)
 	}
-	return "", fault.New(fault.NotAllowed, "%q is outside the folders that this agent may use (%s). Use one of them, or ask the person to add the folder to uploadDirs in Pillion's settings.",
-		path, strings.Join(roots, ", "))
+	return "",
+		fault.New(fault.NotAllowed,
+			"%q is outside the folders that this agent may use (%s). "+
+				"Use one of them, or ask the person to add the folder to uploadDirs in Pillion's settings.",
+			path, strings.Join(roots, ", "))
 }
 
 // roots lists the allowed folders; relative paths start from the first.
@@ -106,7 +111,9 @@ func (f Files) roots() []string {
 			work = ""
 		}
 	}
-	return slices.DeleteFunc(append([]string{work, f.Downloads}, f.UploadDirs...), func(root string) bool { return !filepath.IsAbs(root) })
+	return slices.DeleteFunc(append([]string{work, f.Downloads}, f.UploadDirs...), func(root string) bool {
+		return !filepath.IsAbs(root)
+	})
 }
 
 func (f Files) inOwnDownloads(path string) bool {

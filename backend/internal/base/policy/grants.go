@@ -25,7 +25,8 @@ func Grant(grants *settings.Grants, typed string, allowed bool) error {
 			site = "https://" + site
 		}
 		if site = Site(site); site == "" || strings.Contains(strings.TrimPrefix(site, "*."), "*") {
-			return phrase.New("“{typed}” is not a site. Write it like example.com, or like *.example.com to include its subdomains.", typed)
+			return phrase.New(
+				"“{typed}” is not a site. Write it like example.com, or like *.example.com to include its subdomains.", typed)
 		}
 	}
 	return grants.Set(site, allowed)

@@ -31,10 +31,12 @@ func SignInOrigin(typed string) (string, error) {
 	}
 	origin := Origin(address)
 	if origin == "" || strings.Contains(origin, "*") {
-		return "", phrase.New("“{site}” is not a site. Write it like https://example.com, and name each subdomain by itself.", typed)
+		return "", phrase.New(
+			"“{site}” is not a site. Write it like https://example.com, and name each subdomain by itself.", typed)
 	}
 	if at, _ := originOf(origin); strings.HasPrefix(origin, "http:") && !at.isLoopback() {
-		return "", phrase.New("{site} is not encrypted, and a sign-in is only filled over HTTPS or on this computer. Give its https address.", origin)
+		return "", phrase.New(
+			"{site} is not encrypted, and a sign-in is only filled over HTTPS or on this computer. Give its https address.", origin)
 	}
 	return origin, nil
 }

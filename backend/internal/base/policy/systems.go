@@ -16,7 +16,8 @@ func systemFolders(system string, getenv func(string) string) []string {
 	case "windows":
 		drive := cmp.Or(getenv("SYSTEMDRIVE"), "C:")
 		return []string{
-			cmp.Or(getenv("SYSTEMROOT"), drive+`\Windows`), drive + `\Program Files`, drive + `\Program Files (x86)`, drive + `\ProgramData`,
+			cmp.Or(getenv("SYSTEMROOT"), drive+`\Windows`), drive + `\Program Files`, drive + `\Program Files (x86)`,
+			drive + `\ProgramData`,
 			getenv("USERPROFILE") + `\AppData\Local\Programs`, getenv("USERPROFILE") + `\AppData\Local\AnthropicClaude`,
 		}
 	case "darwin":
@@ -44,11 +45,14 @@ func checkSpelling(system, path string, roots []string) error {
 	}
 	plain := func(path string) string { return strings.ToLower(strings.ReplaceAll(path, "/", `\`)) }
 	rest := driveRoot.ReplaceAllString(plain(path), "")
-	if share := shareRoot.FindString(plain(path)); share != "" && slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(plain(root)+`\`, share) }) {
+	if share := shareRoot.FindString(plain(path)); share != "" &&
+		slices.ContainsFunc(roots, func(root string) bool { return strings.HasPrefix(plain(root)+`\`, share) }) {
 		rest = strings.TrimPrefix(rest, share)
 	}
 	if strings.HasPrefix(rest, `\`) || strings.Contains(rest, ":") || device.MatchString(rest) {
-		return fault.New(fault.NotAllowed, "%q names a network share, a device or a stream, or has only half of its drive and root. Use a plain path in one of: %s.", path, strings.Join(roots, ", "))
+		return fault.New(fault.NotAllowed,
+			"%q names a network share, a device or a stream, or has only half of its drive and root. "+
+				"Use a plain path in one of: %s.", path, strings.Join(roots, ", "))
 	}
 	return nil
 }

@@ -27,7 +27,9 @@ type URLs struct {
 
 var (
 	// Typed in the address bar, these are searched for.
-	browserSchemes = []string{"chrome", "edge", "devtools", "chrome-extension", "javascript", "chrome-untrusted", "chrome-search", "brave", "vbscript"}
+	browserSchemes = []string{
+		"chrome", "edge", "devtools", "chrome-extension", "javascript", "chrome-untrusted", "chrome-search", "brave", "vbscript",
+	}
 	// These are addresses without a following "//"; "site:example.com" and "note: milk" are not.
 	bareSchemes = []string{"http", "https", "file", "about", "data", "blob", "filesystem", "view-source", "mailto", "tel", "sms"}
 	// Names under these never have a public certificate.
@@ -65,7 +67,8 @@ func (u URLs) ForPerson(input string) string {
 // Check says whether an agent's tab may be on, or go to, an absolute URL.
 func (u URLs) Check(address string) error {
 	if u.IsOwn(address) {
-		return fault.New(fault.BlockedURL, "That address is Pillion's own viewer, which only the person may use. Go to another address.")
+		return fault.New(fault.BlockedURL,
+			"That address is Pillion's own viewer, which only the person may use. Go to another address.")
 	}
 	switch scheme, rest := splitScheme(address); {
 	case scheme == "http", scheme == "https", scheme == "data", scheme == "chrome-error", scheme == "about" && isBlank(rest):
@@ -82,7 +85,8 @@ func (u URLs) Check(address string) error {
 	case scheme == "file" && u.AllowFile:
 		return nil
 	case scheme == "file":
-		return fault.New(fault.BlockedURL, "file: addresses are closed to agents. The person can turn on allowFileUrls in Pillion's settings.")
+		return fault.New(fault.BlockedURL,
+			"file: addresses are closed to agents. The person can turn on allowFileUrls in Pillion's settings.")
 	case scheme != "":
 		return fault.New(fault.BlockedURL, "%.40s: addresses are closed to agents. Use an http or https address.", scheme)
 	}

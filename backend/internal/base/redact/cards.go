@@ -11,12 +11,16 @@ var (
 		regexp.MustCompile(`^(?:\d{4}(?:[ +\x{a0}-]\d{4}){3}|\d{4}[ +\x{a0}-]\d{6}[ +\x{a0}-]\d{4,5}|\d{14,19})`),
 	}
 	// Visa, Mastercard, Mir, American Express, Diners, JCB, Discover and UnionPay, each at its lengths.
-	cardIssuer = regexp.MustCompile(`^(?:4\d{15}|5[1-5]\d{14}|2[2-7]\d{14}|3[47]\d{13}|3[0689]\d{12}|35\d{14}|6[045]\d{14}|62\d{14,17})$`)
+	cardIssuer = regexp.MustCompile(
+		`^(?:4\d{15}|5[1-5]\d{14}|2[2-7]\d{14}|3[47]\d{13}|3[0689]\d{12}|35\d{14}|6[045]\d{14}|62\d{14,17})$`)
 	// One long number in ten passes the card checksum, so only the words around it mark it as a card number.
-	cardWords   = `(?:\b|_)(?:cards?|card_?n[a-z]*|credit_?card|visa|master ?card|amex|american express|discover|unionpay|jcb|maestro|cc(?:_?n[a-z]*)?|pan)(?:\b|_)|卡号|卡號|银行卡|銀行卡|信用卡|借记卡`
+	cardWords = `(?:\b|_)(?:cards?|card_?n[a-z]*|credit_?card|visa|master ?card|amex|` +
+		`american express|discover|unionpay|jcb|maestro|cc(?:_?n[a-z]*)?|pan)(?:\b|_)|卡号|卡號|银行卡|銀行卡|信用卡|借记卡`
 	namesCard   = regexp.MustCompile(cardWords)
 	cardFollows = regexp.MustCompile(`^\W{1,6}(?:` + cardWords + `|exp(?:ir[a-z]*)?\b|cv[vc]\b|(?:0[1-9]|1[0-2]) ?/ ?\d\d\b[^/])`)
-	otherNumber = regexp.MustCompile(`(?:(?:order|invoice|tracking|reference|transaction|serial|imei|ticket)(?:[ _-]?(?:number|no|id|is))*|订单号?|单号|编号|流水号)(?:[\s:：#=."*\\]|\[e\d+\] \w+|text)*$|\w[/_-]$|\d\.$`)
+	otherNumber = regexp.MustCompile(
+		`(?:(?:order|invoice|tracking|reference|transaction|serial|imei|ticket)(?:[ _-]?(?:number|no|id|is))*|订单号?|` +
+			`单号|编号|流水号)(?:[\s:：#=."*\\]|\[e\d+\] \w+|text)*$|\w[/_-]$|\d\.$`)
 )
 
 // labelReach is how far before a number its label may be.
@@ -40,7 +44,8 @@ func (r *Redactor) findCards(p *passage) {
 			if !inTable {
 				label = before(p.lower, at, labelReach)
 			}
-			if namesCard.MatchString(label) && !otherNumber.MatchString(label) || !inTable && cardFollows.MatchString(after(p.lower, end, 24)+" ") {
+			if namesCard.MatchString(label) && !otherNumber.MatchString(label) ||
+				!inTable && cardFollows.MatchString(after(p.lower, end, 24)+" ") {
 				p.add(at, end)
 				r.RememberSeen(number)
 			}

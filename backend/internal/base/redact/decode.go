@@ -26,7 +26,8 @@ type unescaped struct {
 // An edit gives an escape's place before and after it was undone.
 type edit struct{ from, to span }
 
-var escapeShape = regexp.MustCompile(`^(?:%[[:xdigit:]]{2}|(?i:\\ud[89ab][[:xdigit:]]{2})?\\u[[:xdigit:]]{4}|\\x[[:xdigit:]]{2}|\\[[:punct:]]|&#?\w{1,8};)`)
+var escapeShape = regexp.MustCompile(
+	`^(?:%[[:xdigit:]]{2}|(?i:\\ud[89ab][[:xdigit:]]{2})?\\u[[:xdigit:]]{4}|\\x[[:xdigit:]]{2}|\\[[:punct:]]|&#?\w{1,8};)`)
 
 // unescape undoes one level of percent, backslash and HTML escapes.
 func unescape(text string) unescaped {
@@ -158,5 +159,6 @@ func (b base64Reading) isTextAround(part span) bool {
 	if len(run) >= reach {
 		run = strings.TrimFunc(run, func(r rune) bool { return r == utf8.RuneError })
 	}
-	return utf8.ValidString(run) && !strings.ContainsFunc(run, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) })
+	return utf8.ValidString(run) &&
+		!strings.ContainsFunc(run, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) })
 }

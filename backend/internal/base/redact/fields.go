@@ -12,7 +12,8 @@ const maxHeaderLead = 256
 var (
 	secretAutocomplete = []string{"current-password", "new-password", "one-time-code", "cc-number", "cc-csc"}
 	secretLabel        = regexp.MustCompile(englishCodeLabel + `|` + chineseCodeLabel +
-		`|pass ?(?:word|phrase)|\bpasswd\b|\bpwd\b|\bpin\b|card ?(?:number|num|no\b|#)|(?:credit|debit) card$|\bcsc\b|api ?key|secret key|密码|密碼|口令|卡号|卡號`)
+		`|pass ?(?:word|phrase)|\bpasswd\b|\bpwd\b|\bpin\b|card ?(?:number|num|no\b|#)|(?:credit|debit) card$|` +
+		`\bcsc\b|api ?key|secret key|密码|密碼|口令|卡号|卡號`)
 	// These labels are about a secret, but their fields do not contain one.
 	harmlessLabel = regexp.MustCompile(`hint|policy|length|strength|manager|expir|search|pin ?code|提示|强度`)
 	labelSpaces   = strings.NewReplacer("_", " ", "\u00a0", " ")
@@ -23,8 +24,11 @@ var (
 
 	// Each secret field's name contains one of fieldWords.
 	fieldWords = []string{"pass", "pwd", "secret", "token", "key", "otp", "cv", "card", "cookie", "authorization", "code"}
-	fieldName  = regexp.MustCompile(`(?:pass(?:word|wd|phrase|code)(?:[_-]?(?:confirm|confirmation|again|\d))?|pwd|secret|(?:access|refresh|auth|session|api|\bid)[_-]?token|(?:api|secret|private)[_-]?key` +
-		`|(?:^|[_.\[-])(?:pass|t?otp|cv[cv]2?|cookie|authorization)|card[_-]?(?:number|num|no)|(?:verification|verify|sms|otp|mfa)[_-]?code)(?:\]|%5d)?$`)
+	fieldName  = regexp.MustCompile(
+		`(?:pass(?:word|wd|phrase|code)(?:[_-]?(?:confirm|confirmation|again|\d))?|pwd|secret|(?:access|refresh|auth|` +
+			`session|api|\bid)[_-]?token|(?:api|secret|private)[_-]?key` +
+			`|(?:^|[_.\[-])(?:pass|t?otp|cv[cv]2?|cookie|authorization)|card[_-]?(?:number|num|no)|(?:verification|` +
+			`verify|sms|otp|mfa)[_-]?code)(?:\]|%5d)?$`)
 	jsonValue      = regexp.MustCompile(`^\\*"\s*:\s*(?:\[\s*)?(?:(\\*)"|(\d+))`)
 	multipartValue = regexp.MustCompile(`^\\*"(?:\r?\n\r?\n([^\r\n]*)|(?:\\r\\n){2}((?:[^\\"\n]|\\[^r\n])*))`)
 	notSecret      = regexp.MustCompile(`(?i)^(?:none|null|true|false|'')[,)]*$`)
@@ -33,7 +37,9 @@ var (
 
 // SecretField reports whether a form field contains a password, card number, card code or one-time code.
 func SecretField(label, autocomplete string) bool {
-	if slices.ContainsFunc(strings.Fields(lowerASCII(autocomplete)), func(token string) bool { return slices.Contains(secretAutocomplete, token) }) {
+	if slices.ContainsFunc(strings.Fields(lowerASCII(autocomplete)), func(token string) bool {
+		return slices.Contains(secretAutocomplete, token)
+	}) {
 		return true
 	}
 	label = strings.TrimRight(labelSpaces.Replace(lowerASCII(label)), " :*")
@@ -97,7 +103,8 @@ func (p *passage) findFields() {
 				start--
 			}
 			end = tokenEnd(p.text, at, nameMarks)
-			if end == len(p.text) || !strings.Contains(`="\`, p.text[end:end+1]) || !fieldName.MatchString(p.lower[max(start, end-40):end]) {
+			if end == len(p.text) || !strings.Contains(`="\`, p.text[end:end+1]) ||
+				!fieldName.MatchString(p.lower[max(start, end-40):end]) {
 				continue
 			}
 			if p.text[end] == '=' {
@@ -130,7 +137,8 @@ func (p *passage) findQuotedValue(nameStart, nameEnd int) {
 		p.add(nameEnd+match[1], stringEnd(p.text, nameEnd+match[1], match[3]-match[2]))
 	} else if match != nil {
 		p.add(nameEnd+match[4], nameEnd+match[5])
-	} else if match := multipartValue.FindStringSubmatchIndex(rest); match != nil && strings.Contains(before(p.lower, nameStart, 8), "name=") {
+	} else if match := multipartValue.FindStringSubmatchIndex(rest); match != nil &&
+		strings.Contains(before(p.lower, nameStart, 8), "name=") {
 		p.add(nameEnd+max(match[2], match[4]), nameEnd+match[1])
 	}
 }

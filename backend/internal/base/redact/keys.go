@@ -28,12 +28,17 @@ var keyShapes = map[string]*regexp.Regexp{
 const minLabelledKey = 16
 
 var (
-	keyLabels = []string{"bearer", "api key", "api_key", "api-key", "apikey", "secret key", "secret_key", "access_key", "access token", "client secret", "密钥"}
-	keyGap    = regexp.MustCompile(`^(?:[ :：="'*` + "`" + `]|\\"|is )+`)
+	keyLabels = []string{
+		"bearer", "api key", "api_key", "api-key", "apikey", "secret key", "secret_key", "access_key", "access token",
+		"client secret", "密钥",
+	}
+	keyGap = regexp.MustCompile(`^(?:[ :：="'*` + "`" + `]|\\"|is )+`)
 
 	privateKeyStart = regexp.MustCompile(`^-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----`)
 	// One line of a key's body or its end mark, after a real or escaped line break or on the next line of a snapshot.
-	privateKeyLine = regexp.MustCompile(`^(?:\s|\\+[rn]|"\n[\s+~-]*(?:\[e\d+\] )?\w+ ")*(?:(-----END)|((?:Proc-Type|DEK-Info|Version|Comment): [\w ,.-]+|[A-Za-z0-9+/=]+|••••))`)
+	privateKeyLine = regexp.MustCompile(
+		`^(?:\s|\\+[rn]|"\n[\s+~-]*(?:\[e\d+\] )?\w+ ")*(?:(-----END)|((?:Proc-Type|DEK-Info|Version|Comment): ` +
+			`[\w ,.-]+|[A-Za-z0-9+/=]+|••••))`)
 )
 
 func (p *passage) findKeys() {

@@ -123,7 +123,8 @@ func (r *Redactor) findRemembered(p *passage) {
 		}
 		for _, secret := range known.byStart[p.text[at:at+minSecretLength]] {
 			end := at + len(secret)
-			if strings.HasPrefix(p.text[at:], secret) && (len(secret) >= minEmbeddedLength || startsWord(p.text, at) && endsWord(p.text, end)) {
+			if strings.HasPrefix(p.text[at:], secret) &&
+				(len(secret) >= minEmbeddedLength || startsWord(p.text, at) && endsWord(p.text, end)) {
 				p.add(at, end)
 			}
 		}

@@ -100,7 +100,8 @@ func (r *Redactor) currentSaved() *savedIndex {
 }
 
 func (x *savedIndex) add(secret string) {
-	all := append(spellings(secret), strings.ReplaceAll(secret, " ", "+"), quote.Squeeze(secret), jsonEscape(jsonEscape(secret, true), false))
+	all := append(spellings(secret), strings.ReplaceAll(secret, " ", "+"), quote.Squeeze(secret),
+		jsonEscape(jsonEscape(secret, true), false))
 	// What looks like an escape within the secret is undone along with the real ones around it.
 	for plain, levels := secret, 0; levels < maxEscapeLevels; levels++ {
 		plain = unescape(plain).text

@@ -120,7 +120,8 @@ func (s *Schema) tidyString(value any, name string) (any, error) {
 		return nil, fault.Invalid("%s must be a string, not %s. Correct it and call again.", name, quote.Value(value))
 	}
 	if s.words && quote.Length(text) > maxWords {
-		return nil, fault.Invalid("%s has %d characters, and a search takes at most %d. Give a part of it.", name, quote.Length(text), maxWords)
+		return nil, fault.Invalid("%s has %d characters, and a search takes at most %d. Give a part of it.",
+			name, quote.Length(text), maxWords)
 	}
 	if s.Enum == nil {
 		return text, nil
@@ -163,7 +164,8 @@ func (s *Schema) tidyObject(fields map[string]any, name string) (any, error) {
 			continue
 		}
 		if property == nil {
-			return nil, fault.Invalid("%s has no field %s. Its fields are: %s.", name, quote.Value(field), strings.Join(s.Order, ", "))
+			return nil, fault.Invalid("%s has no field %s. Its fields are: %s.",
+				name, quote.Value(field), strings.Join(s.Order, ", "))
 		}
 		kept, err := property.tidy(value, field)
 		if err != nil {

@@ -60,7 +60,8 @@ func (c contents) parse() *document {
 		return d.refuse(ExplainSyntax(err))
 	}
 	if d.members, _ = d.root.Value.(*hujson.Object); d.members == nil {
-		return d.refuse(1, phrase.New("The settings must be inside braces.").For(errors.New(`the settings must be an object such as {"mode": "window"}`)))
+		return d.refuse(1, phrase.New("The settings must be inside braces.").For(
+			errors.New(`the settings must be an object such as {"mode": "window"}`)))
 	}
 	d.readMembers(text)
 	return d
@@ -113,7 +114,8 @@ func (d *document) check(path string) error {
 	case d.newer:
 		return newer(path)
 	case d.findings.Mistakes != nil:
-		return phrase.New("Nothing was saved, because settings.json has a mistake on line {line}. Correct it first.", max(d.findings.Mistakes[0].Line, 1)).For(
+		return phrase.New("Nothing was saved, because settings.json has a mistake on line {line}. Correct it first.",
+			max(d.findings.Mistakes[0].Line, 1)).For(
 			fmt.Errorf("%s, %s. Correct the file, or delete it to get the defaults", path, joinMistakes(d.findings.Mistakes)))
 	}
 	return nil
@@ -131,7 +133,8 @@ func ExplainSyntax(err error) (line int, _ error) {
 		reason += ` (write each backslash twice, as in "C:\\Users")`
 		why = phrase.New("The text at column {column} is not valid JSON. Write each backslash twice.", column)
 	case strings.Contains(reason, "(expecting ','"):
-		reason = fmt.Sprintf("a comma or a closing bracket is missing before column %d; look at the end of the previous value", column)
+		reason = fmt.Sprintf(
+			"a comma or a closing bracket is missing before column %d; look at the end of the previous value", column)
 		why = phrase.New("A comma or a closing bracket is missing before column {column}.", column)
 	}
 	return line, why.For(errors.New(reason))

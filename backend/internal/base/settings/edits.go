@@ -77,6 +77,7 @@ func (s *Store) Problem() error {
 	if mistakes == nil {
 		return nil
 	}
-	return fault.New(fault.NotAllowed, "Pillion's settings are broken, so nothing ran: %s, %s. Ask the person to correct the file, then try again.",
+	return fault.New(fault.NotAllowed,
+		"Pillion's settings are broken, so nothing ran: %s, %s. Ask the person to correct the file, then try again.",
 		s.Path(), joinMistakes(mistakes))
 }

@@ -72,7 +72,8 @@ func WriteWhole(path string, content []byte) error {
 	}
 	if err != nil {
 		return phrase.New("Cannot save {path}. Check that the disk has room and the folder can be written to.", path).For(
-			fmt.Errorf("cannot save %s (%w). What it held is kept; check that the disk has room and the folder can be written to", path, err))
+			fmt.Errorf("cannot save %s (%w). What it held is kept; "+
+				"check that the disk has room and the folder can be written to", path, err))
 	}
 	return nil
 }

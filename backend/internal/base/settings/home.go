@@ -25,7 +25,8 @@ func DefaultHome() (Home, error) {
 	}
 	home := usualHome(runtime.GOOS, user, os.Getenv)
 	if runtime.GOOS == "windows" {
-		err = migrateHome(filepath.Join(cmp.Or(os.Getenv("LOCALAPPDATA"), filepath.Join(user, "AppData", "Local")), "Pillion"), home)
+		err = migrateHome(
+			filepath.Join(cmp.Or(os.Getenv("LOCALAPPDATA"), filepath.Join(user, "AppData", "Local")), "Pillion"), home)
 	}
 	return Home(home), err
 }

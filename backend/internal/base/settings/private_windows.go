@@ -30,7 +30,9 @@ func makePrivate(folder string) error {
 	if err != nil {
 		return err
 	}
-	err = windows.CreateDirectory(name, &windows.SecurityAttributes{Length: uint32(unsafe.Sizeof(windows.SecurityAttributes{})), SecurityDescriptor: access})
+	err = windows.CreateDirectory(name, &windows.SecurityAttributes{
+		Length: uint32(unsafe.Sizeof(windows.SecurityAttributes{})), SecurityDescriptor: access,
+	})
 	if errors.Is(err, os.ErrExist) {
 		return nil
 	}

@@ -27,7 +27,8 @@ func LastingProgram() (string, error) {
 // withoutConsole maps pillion.com, which terminals wait for, to the pillion.exe beside it, which opens no console.
 func withoutConsole(system, path string, exists func(string) bool) string {
 	ending := filepath.Ext(path)
-	if twin := strings.TrimSuffix(path, ending) + ".exe"; system == "windows" && strings.EqualFold(ending, ".com") && exists(twin) {
+	if twin := strings.TrimSuffix(path, ending) + ".exe"; system == "windows" && strings.EqualFold(ending, ".com") &&
+		exists(twin) {
 		return twin
 	}
 	return path

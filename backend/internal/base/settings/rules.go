@@ -30,15 +30,26 @@ var rules = map[string]rule{
 	"searchUrl": {"an http or https address with %s where the search words go", func(s Settings) bool {
 		return strings.Contains(s.SearchURL, "%s") && isURL(strings.ReplaceAll(s.SearchURL, "%s", "x"), "http", "https")
 	}},
-	"proxy": {`"" or an address such as http://host:8080, https://host:8443 or socks5://host:1080, without a user name or password`, func(s Settings) bool {
-		return s.Proxy == "" || isURL(s.Proxy, "http", "https", "socks5") && !strings.Contains(s.Proxy, "@") && strings.Count(s.Proxy, "/") == 2
+	"proxy": {`"" or an address such as http://host:8080, https://host:8443 or socks5://host:1080, ` +
+		`without a user name or password`, func(s Settings) bool {
+		return s.Proxy == "" || isURL(s.Proxy, "http", "https", "socks5") && !strings.Contains(s.Proxy, "@") &&
+			strings.Count(s.Proxy, "/") == 2
 	}},
-	"idleMinutes":   {"a number of minutes up to 525600, or 0 for never", func(s Settings) bool { return s.IdleMinutes >= 0 && s.IdleMinutes <= 525600 }},
-	"quality":       {"a whole number from 1 to 100", func(s Settings) bool { return s.Quality >= 1 && s.Quality <= 100 }},
-	"maxFps":        {"a whole number from 1 to 120", func(s Settings) bool { return s.MaxFPS >= 1 && s.MaxFPS <= 120 }},
-	"restoreTabs":   onOrOff,
-	"downloadDir":   {`the full path of a folder, or "" for Pillion's own`, func(s Settings) bool { return s.DownloadDir == "" || filepath.IsAbs(s.DownloadDir) }},
-	"lang":          {`a language tag such as "en-US" or "zh-CN", or "" for the system's`, func(s Settings) bool { return s.Lang == "" || isLanguage(s.Lang) }},
+	"idleMinutes": {
+		"a number of minutes up to 525600, or 0 for never",
+		func(s Settings) bool { return s.IdleMinutes >= 0 && s.IdleMinutes <= 525600 },
+	},
+	"quality":     {"a whole number from 1 to 100", func(s Settings) bool { return s.Quality >= 1 && s.Quality <= 100 }},
+	"maxFps":      {"a whole number from 1 to 120", func(s Settings) bool { return s.MaxFPS >= 1 && s.MaxFPS <= 120 }},
+	"restoreTabs": onOrOff,
+	"downloadDir": {
+		`the full path of a folder, or "" for Pillion's own`,
+		func(s Settings) bool { return s.DownloadDir == "" || filepath.IsAbs(s.DownloadDir) },
+	},
+	"lang": {
+		`a language tag such as "en-US" or "zh-CN", or "" for the system's`,
+		func(s Settings) bool { return s.Lang == "" || isLanguage(s.Lang) },
+	},
 	"allowEval":     onOrOff,
 	"mobile":        onOrOff,
 	"allowFileUrls": onOrOff,
@@ -47,14 +58,22 @@ var rules = map[string]rule{
 		return slices.Contains([]string{ApprovalHost, ApprovalAsk, ApprovalReadOnly}, s.Approval)
 	}},
 	"showOnActivity": onOrOff,
-	"port":           {"a whole number from 1 to 65535, or 0 to choose a free port", func(s Settings) bool { return s.Port >= 0 && s.Port <= 65535 }},
-	"chromiumArgs": {`a list of flags such as ["--disable-gpu"], other than --user-data-dir and --remote-debugging-…, which Pillion sets`, func(s Settings) bool {
+	"port": {
+		"a whole number from 1 to 65535, or 0 to choose a free port",
+		func(s Settings) bool { return s.Port >= 0 && s.Port <= 65535 },
+	},
+	"chromiumArgs": {`a list of flags such as ["--disable-gpu"], ` +
+		`other than --user-data-dir and --remote-debugging-…, which Pillion sets`, func(s Settings) bool {
 		return all(s.ChromiumArgs, func(arg string) bool { return strings.HasPrefix(arg, "-") && !reservedFlag.MatchString(arg) })
 	}},
 	"closeTabsAtTurnEnd": onOrOff,
 	"defaultBrowser":     {allowed: `a browser id, or "" for Pillion's own`},
-	"launcher":           {allowed: `a command as a list of words, such as ["proot-distro", "login", "debian", "--", "chromium"]`},
-	"remoteBrowsers": {`a list such as [{"id": "grid", "url": "ws://host:9222"}], with ws, wss, http or https addresses and distinct ids of letters, digits, - and _ other than "pillion", "user" and the profiles`, func(s Settings) bool {
+	"launcher": {
+		allowed: `a command as a list of words, such as ["proot-distro", "login", "debian", "--", "chromium"]`,
+	},
+	"remoteBrowsers": {`a list such as [{"id": "grid", "url": ` +
+		`"ws://host:9222"}], with ws, wss, http or https addresses and distinct ids of letters, digits, ` +
+		`- and _ other than "pillion", "user" and the profiles`, func(s Settings) bool {
 		taken := map[string]bool{"pillion": true, "user": true}
 		return s.profilesAreDistinct() && all(s.RemoteBrowsers, func(remote RemoteBrowser) bool {
 			free := !taken[remote.ID]
@@ -62,7 +81,8 @@ var rules = map[string]rule{
 			return free && browserID.MatchString(remote.ID) && isURL(remote.URL, "ws", "wss", "http", "https")
 		})
 	}},
-	"profiles": {`a list of distinct names such as ["work", "home"], of letters, digits, - and _, other than "pillion", "user" and the ids of remoteBrowsers`, func(s Settings) bool {
+	"profiles": {`a list of distinct names such as ["work", "home"], of letters, digits, - and _, ` +
+		`other than "pillion", "user" and the ids of remoteBrowsers`, func(s Settings) bool {
 		return s.profilesAreDistinct() && all(s.Profiles, profileName.MatchString)
 	}},
 	"agentClipboard": onOrOff,
@@ -73,7 +93,9 @@ var rules = map[string]rule{
 		return s.SharingAddress == "" || err == nil && portNumber.MatchString(port)
 	}},
 	"sharingHosts": {`a list of host names such as ["pillion.example.com"]`, func(s Settings) bool {
-		return all(s.SharingHosts, func(host string) bool { return !strings.ContainsAny(host, "/@") && isURL("https://"+host, "https") })
+		return all(s.SharingHosts, func(host string) bool {
+			return !strings.ContainsAny(host, "/@") && isURL("https://"+host, "https")
+		})
 	}},
 }
 
@@ -118,7 +140,8 @@ func (s *Settings) assign(key string, value jsontext.Value) error {
 	}
 	next.tidy()
 	if err != nil || rule.check != nil && !rule.check(next) {
-		return phrase.New("“{setting}” cannot take that value. {allowed}", key, rule.allowed).For(fmt.Errorf("%s must be %s", key, rule.allowed))
+		return phrase.New("“{setting}” cannot take that value. {allowed}",
+			key, rule.allowed).For(fmt.Errorf("%s must be %s", key, rule.allowed))
 	}
 	*s = next
 	return nil

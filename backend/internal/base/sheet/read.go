@@ -81,7 +81,10 @@ func readRows(reader *csv.Reader, linesAbove int) (table Table, _ error) {
 			continue
 		}
 		line, _ := reader.FieldPos(0)
-		row := Row{Line: linesAbove + line, Cells: make([]string, width), Short: len(cells) < width, Overfull: strings.Join(cells[min(width, len(cells)):], "") != ""}
+		row := Row{
+			Line: linesAbove + line, Cells: make([]string, width), Short: len(cells) < width,
+			Overfull: strings.Join(cells[min(width, len(cells)):], "") != "",
+		}
 		copy(row.Cells, cells)
 		table.Rows = append(table.Rows, row)
 	}

@@ -134,7 +134,8 @@ func (f *File) harmless(cell string) string {
 	if fragileNumber.MatchString(cell) {
 		f.Fragile++
 	}
-	if start := strings.TrimLeft(cell, " \t\r\n"); len(start) < 2 || !strings.ContainsAny(start[:1], "=+-@") || signedNumber.MatchString(start) {
+	if start := strings.TrimLeft(cell, " \t\r\n"); len(start) < 2 || !strings.ContainsAny(start[:1], "=+-@") ||
+		signedNumber.MatchString(start) {
 		return cell
 	}
 	f.Escaped++

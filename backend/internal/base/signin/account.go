@@ -20,7 +20,9 @@ func (v *Vault) Account(origin, username string) (Summary, bool) {
 // Keep saves a sign-in that the person made on a page: as the new password of that user's entry, or else under the site's name.
 func (v *Vault) Keep(ctx context.Context, origin, username, password string, ask bool) (name string, err error) {
 	err = v.change(ctx, func(entries []entry) ([]entry, error) {
-		e, err := Draft{Name: freeName(entries, "", origin), Sites: []string{origin}, Username: username, Password: password, Ask: ask}.check()
+		e, err := Draft{
+			Name: freeName(entries, "", origin), Sites: []string{origin}, Username: username, Password: password, Ask: ask,
+		}.check()
 		if err != nil {
 			return nil, err
 		}

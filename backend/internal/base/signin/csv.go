@@ -30,15 +30,19 @@ type row struct {
 	misaligned bool
 }
 
-// readExport reads a password manager's CSV, also after a spreadsheet has saved it with another separator or rows above the header.
+// readExport reads a password manager's CSV, also after a spreadsheet has saved it with another separator or rows above
+// the header.
 func readExport(data []byte) (rows []row, _ error) {
 	table, err := sheet.Read(data, func(header []string) bool { return columnsOf(header) != nil })
 	if broken, isBroken := errors.AsType[sheet.BrokenLine](err); isBroken {
-		return nil, phrase.New("Line {line} is not valid CSV ({cause}), so nothing was imported. Export the file again.", broken.Line, broken.Cause)
+		return nil, phrase.New(
+			"Line {line} is not valid CSV ({cause}), so nothing was imported. Export the file again.", broken.Line, broken.Cause)
 	} else if errors.Is(err, sheet.ErrNotUTF8) {
-		return nil, phrase.New("The file is not UTF-8 text, and a guess could change a password. Export it again, or save it as CSV UTF-8.")
+		return nil, phrase.New(
+			"The file is not UTF-8 text, and a guess could change a password. Export it again, or save it as CSV UTF-8.")
 	} else if err != nil {
-		return nil, phrase.New("No row names a url and a password column. Give the CSV file that Chrome, Bitwarden or 1Password exports.")
+		return nil, phrase.New(
+			"No row names a url and a password column. Give the CSV file that Chrome, Bitwarden or 1Password exports.")
 	}
 	columns := columnsOf(table.Header)
 	for _, read := range table.Rows {

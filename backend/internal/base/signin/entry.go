@@ -49,7 +49,9 @@ type Summary struct {
 }
 
 func (e entry) summary() Summary {
-	return Summary{Name: e.Name, Sites: e.Sites, Username: e.Username, Ask: e.Ask, HasCode: e.TOTP != "", FromCommand: e.Command != ""}
+	return Summary{
+		Name: e.Name, Sites: e.Sites, Username: e.Username, Ask: e.Ask, HasCode: e.TOTP != "", FromCommand: e.Command != "",
+	}
 }
 
 // Has reports whether the sign-in has a part.
@@ -73,13 +75,19 @@ type Draft struct {
 
 // check returns the entry that a draft stands for by itself.
 func (d Draft) check() (e entry, err error) {
-	e = entry{Name: strings.TrimSpace(d.Name), Username: strings.TrimSpace(d.Username), Password: d.Password, Command: strings.TrimSpace(d.Command), Ask: d.Ask}
+	e = entry{
+		Name: strings.TrimSpace(d.Name), Username: strings.TrimSpace(d.Username), Password: d.Password,
+		Command: strings.TrimSpace(d.Command), Ask: d.Ask,
+	}
 	switch {
 	case !validName.MatchString(e.Name) || utf8.RuneCountInString(e.Name) > maxName:
-		return e, phrase.New("“{name}” cannot be a name. Use up to {count} letters, digits and . _ - @ +, with no spaces.", quote.Cut(e.Name, maxName), maxName)
+		return e, phrase.New(
+			"“{name}” cannot be a name. Use up to {count} letters, digits and . _ - @ +, with no spaces.",
+			quote.Cut(e.Name, maxName), maxName)
 	case e.Password != "" && e.Command != "":
 		return e, phrase.New("Give a password or a command that prints it, and not both.")
-	case len(e.Password) > maxPassword || strings.ContainsAny(e.Password+e.Username, "\r\n") || !utf8.ValidString(e.Password+e.Username):
+	case len(e.Password) > maxPassword || strings.ContainsAny(e.Password+e.Username, "\r\n") ||
+		!utf8.ValidString(e.Password+e.Username):
 		return e, phrase.New("A user name or password is one line of UTF-8 text, up to {count} bytes.", maxPassword)
 	}
 	for _, typed := range d.Sites {
@@ -113,7 +121,8 @@ func (e *entry) inherit(old entry, removeTOTP bool) error {
 	case moved && !given:
 		return phrase.New("Changing the sites of {name} needs its password again.", old.Name)
 	case moved && !same && keepsTOTP:
-		return phrase.New("That is not the saved password of {name}, so its TOTP key cannot move to other sites. Give the saved password, or the key too.", old.Name)
+		return phrase.New(
+			"That is not the saved password of {name}, so its TOTP key cannot move to other sites. Give the saved password, or the key too.", old.Name)
 	case !given || same:
 		e.Password, e.Command, e.Used = old.Password, old.Command, old.Used
 	}
@@ -153,5 +162,6 @@ func ParseReference(text string) (Reference, error) {
 			return Reference{text[:dot], part}, nil
 		}
 	}
-	return Reference{}, fault.Invalid("secret takes NAME.username, NAME.password or NAME.code, where NAME is a saved sign-in. The reply for a sign-in page names those that fit.")
+	return Reference{}, fault.Invalid("secret takes NAME.username, NAME.password or NAME.code, " +
+		"where NAME is a saved sign-in. The reply for a sign-in page names those that fit.")
 }

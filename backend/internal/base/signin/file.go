@@ -55,7 +55,8 @@ func (s storage) read(ctx context.Context) (content opened, err error) {
 		plain, err = content.key.Open(nil, nil, file.Sealed, nil)
 	}
 	if err != nil || json.Unmarshal(plain, &content.entries) != nil {
-		return content, phrase.New("{path} is damaged, or its key is another. Restore both from a backup, or delete it to start afresh.", s.path)
+		return content, phrase.New(
+			"{path} is damaged, or its key is another. Restore both from a backup, or delete it to start afresh.", s.path)
 	}
 	content.account = file.Account
 	return content, nil
@@ -64,7 +65,9 @@ func (s storage) read(ctx context.Context) (content opened, err error) {
 func (s storage) findKey(ctx context.Context, account string) (key string, err error) {
 	if account == "" {
 		if err = settings.Load(s.keyPath, fileVersion, &key); err == nil && key == "" {
-			err = phrase.New("{key} is missing, so the saved sign-ins cannot be read. Restore it, or delete {path} to start afresh.", s.keyPath, s.path)
+			err = phrase.New(
+				"{key} is missing, so the saved sign-ins cannot be read. Restore it, or delete {path} to start afresh.",
+				s.keyPath, s.path)
 		}
 		return key, err
 	}
@@ -73,7 +76,8 @@ func (s storage) findKey(ctx context.Context, account string) (key string, err e
 	}
 	key, err = s.keychain.Get(ctx, account)
 	if errors.Is(err, keyring.ErrNotFound) {
-		return "", phrase.New("The system’s keychain lacks the key to the saved sign-ins. Restore it, or delete {path} to start afresh.", s.path)
+		return "", phrase.New(
+			"The system’s keychain lacks the key to the saved sign-ins. Restore it, or delete {path} to start afresh.", s.path)
 	}
 	return key, locked(err)
 }
@@ -82,7 +86,8 @@ func locked(cause error) error {
 	if cause == nil {
 		return nil
 	}
-	return phrase.New("The system’s keychain is locked or out of reach ({cause}). Nothing is lost: unlock it and try again.", cause)
+	return phrase.New(
+		"The system’s keychain is locked or out of reach ({cause}). Nothing is lost: unlock it and try again.", cause)
 }
 
 func (s storage) write(ctx context.Context, content opened) (err error) {

@@ -39,7 +39,9 @@ func (v *Vault) Import(ctx context.Context, data []byte, ask bool) (report Impor
 		for _, one := range rows {
 			var reason string
 			if entries, reason = report.take(entries, one, ask); reason != "" {
-				report.Skipped = append(report.Skipped, Skipped{one.line, quote.Cut(quote.Squeeze(one.cells["title"]), maxName), reason})
+				report.Skipped = append(report.Skipped, Skipped{
+					one.line, quote.Cut(quote.Squeeze(one.cells["title"]), maxName), reason,
+				})
 			}
 		}
 		return entries, nil
@@ -89,7 +91,8 @@ func (report *Imported) take(entries []entry, one row, ask bool) (_ []entry, ski
 // indexOfAccount finds the entry of a user on any of some sites.
 func indexOfAccount(entries []entry, username string, sites ...string) int {
 	return slices.IndexFunc(entries, func(e entry) bool {
-		return e.Username == username && slices.ContainsFunc(sites, func(site string) bool { return slices.Contains(e.Sites, site) })
+		return e.Username == username &&
+			slices.ContainsFunc(sites, func(site string) bool { return slices.Contains(e.Sites, site) })
 	})
 }
 

@@ -17,7 +17,8 @@ const minKeyLength = 8
 // maxPeriod is a day in seconds.
 const maxPeriod = 86_400
 
-var errNoTOTP = phrase.New("That is no TOTP key. Give the letters and digits that the site shows beside its QR code, or an otpauth://totp address, and not a code.")
+var errNoTOTP = phrase.New(
+	"That is no TOTP key. Give the letters and digits that the site shows beside its QR code, or an otpauth://totp address, and not a code.")
 
 // parseTOTP returns an otpauth address, given either such an address or a key as sites print it.
 func parseTOTP(typed string) (address string, err error) {
@@ -27,7 +28,8 @@ func parseTOTP(typed string) (address string, err error) {
 	key, err := otp.NewKeyFromURL(address)
 	// MD5 is too short for the standard's arithmetic, on which the library then panics.
 	if err != nil || !strings.HasPrefix(strings.ToLower(address), "otpauth://totp") || len(keyOf(key)) < minKeyLength ||
-		key.Period() == 0 || key.Period() > maxPeriod || key.Algorithm() == otp.AlgorithmMD5 || key.Digits() < 4 || key.Digits() > 10 {
+		key.Period() == 0 || key.Period() > maxPeriod || key.Algorithm() == otp.AlgorithmMD5 || key.Digits() < 4 ||
+		key.Digits() > 10 {
 		return "", errNoTOTP
 	}
 	if _, _, err := codeAt(address, time.Now()); err != nil {

@@ -39,16 +39,20 @@ func (v *Vault) find(ctx context.Context, wanted Reference, origin string) (entr
 			names = append(names, fitting.Name)
 		}
 		if names == nil {
-			return entry{}, fault.Advised(fault.InvalidRequest, fault.AskForSignIn, "No sign-in is saved as %s, nor any for %s.", quote.Text(quote.Cut(wanted.Name, maxName)), origin)
+			return entry{}, fault.Advised(fault.InvalidRequest, fault.AskForSignIn,
+				"No sign-in is saved as %s, nor any for %s.", quote.Text(quote.Cut(wanted.Name, maxName)), origin)
 		}
-		return entry{}, fault.Invalid("No sign-in is saved as %s. For %s there is: %s.", quote.Text(quote.Cut(wanted.Name, maxName)), origin, strings.Join(names, ", "))
+		return entry{}, fault.Invalid("No sign-in is saved as %s. For %s there is: %s.",
+			quote.Text(quote.Cut(wanted.Name, maxName)), origin, strings.Join(names, ", "))
 	}
 	switch e := content.entries[at]; {
 	case !slices.Contains(e.Sites, origin):
-		return entry{}, fault.New(fault.NotAllowed, "%s is saved for %s, and this field is in a frame of %s. Only the person can change its sites.",
+		return entry{}, fault.New(fault.NotAllowed,
+			"%s is saved for %s, and this field is in a frame of %s. Only the person can change its sites.",
 			e.Name, strings.Join(e.Sites, ", "), origin)
 	case !e.summary().Has(wanted.Part):
-		return entry{}, fault.Advised(fault.InvalidRequest, fault.AskForSignIn, "The sign-in %s has no %s.", e.Name, map[Part]string{Username: "user name", Code: "TOTP key"}[wanted.Part])
+		return entry{}, fault.Advised(fault.InvalidRequest, fault.AskForSignIn, "The sign-in %s has no %s.", e.Name,
+			map[Part]string{Username: "user name", Code: "TOTP key"}[wanted.Part])
 	default:
 		return e, nil
 	}
@@ -76,8 +80,11 @@ func (v *Vault) Reveal(ctx context.Context, wanted Reference, origin string) (Se
 	password := e.Password
 	if e.Command != "" {
 		if password, _, err = runCommand(ctx, e.Command); err != nil {
-			return Secret{}, phrase.New("The command that gives the password of {name} failed ({cause}). Is your password manager unlocked?", e.Name, err).For(
-				unavailable(ctx, "The command that gives the password of %s failed (%w). The person may have to unlock their password manager.", e.Name, err))
+			return Secret{}, phrase.New(
+				"The command that gives the password of {name} failed ({cause}). Is your password manager unlocked?", e.Name, err).For(
+				unavailable(ctx,
+					"The command that gives the password of %s failed (%w). "+
+						"The person may have to unlock their password manager.", e.Name, err))
 		}
 	}
 	v.redactor.RememberSaved(password)

@@ -43,7 +43,10 @@ type Vault struct {
 
 // Open registers the saved passwords with the redactor. A vault that cannot be read reports the error when it is used.
 func Open(home settings.Home, keychain Keychain, redactor *redact.Redactor) *Vault {
-	v := &Vault{storage: storage{home.Path("signins.json"), home.Path("signins.key"), keychain}, redactor: redactor, lastCodes: map[string]string{}}
+	v := &Vault{
+		storage: storage{home.Path("signins.json"), home.Path("signins.key"), keychain}, redactor: redactor,
+		lastCodes: map[string]string{},
+	}
 	v.problem = locked(errors.New("it has not answered yet"))
 	v.Refresh()
 	return v
@@ -60,7 +63,8 @@ func (v *Vault) Refresh() {
 // Watch calls changed when Known may have changed.
 func (v *Vault) Watch(changed func()) (stop func()) { return v.watchers.Watch(changed) }
 
-// Known lists the sign-ins as they were last read, or is nil if they never were, and says why the latest attempt failed. It never waits.
+// Known lists the sign-ins as they were last read, or is nil if they never were, and says why the latest attempt
+// failed. It never waits.
 func (v *Vault) Known() ([]Summary, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -143,7 +147,9 @@ func (v *Vault) change(ctx context.Context, edit func([]entry) ([]entry, error))
 	if content.entries, err = edit(content.entries); err != nil {
 		return err
 	}
-	slices.SortFunc(content.entries, func(a, b entry) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortFunc(content.entries, func(a, b entry) int {
+		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+	})
 	if err = v.storage.write(ctx, content); err == nil {
 		v.mu.Lock()
 		writes := v.writes + 1

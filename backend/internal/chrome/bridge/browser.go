@@ -38,7 +38,9 @@ func (s *source) Name() string {
 }
 
 func (s *source) Connect(ctx context.Context, events driver.Events) (driver.Browser, error) {
-	absent := fault.New(fault.BrowserUnavailable, "The person's browser %s %s is not connected. Ask them to open it, with the Pillion extension turned on.", s.id, quote.Text(s.Name()))
+	absent := fault.New(fault.BrowserUnavailable,
+		"The person's browser %s %s is not connected. Ask them to open it, with the Pillion extension turned on.", s.id,
+		quote.Text(s.Name()))
 	if s.root == nil || s.root.Err() != nil {
 		return nil, absent
 	}
@@ -90,7 +92,8 @@ func (b *browser) listen() {
 	cdp.On(b.root, takenOver, func(cdp.Empty) { b.events.TakenOver("") })
 	cdp.On(b.root, downloadChanged, func(e downloadReport) {
 		b.events.DownloadChanged(driver.Download{
-			ID: e.ID, Frame: cdp.FrameID(e.Tab), URL: e.URL, Name: e.Name, Path: e.Path, Received: e.Received, Total: e.Total, State: e.State,
+			ID: e.ID, Frame: cdp.FrameID(e.Tab), URL: e.URL, Name: e.Name, Path: e.Path, Received: e.Received,
+			Total: e.Total, State: e.State,
 		})
 	})
 	if watcher, wants := b.events.(driver.UseWatcher); wants {
@@ -121,7 +124,8 @@ func (b *browser) Traits() driver.Traits {
 
 func (b *browser) OpenTab(ctx context.Context, in driver.ContextID) (driver.TargetID, error) {
 	if in != "" {
-		return "", fault.New(fault.NotAllowed, "The person's browser has only their own cookies and storage. Use Pillion's own browser for others.")
+		return "", fault.New(fault.NotAllowed,
+			"The person's browser has only their own cookies and storage. Use Pillion's own browser for others.")
 	}
 	opened, err := cdp.Call(ctx, b.root, openTab, cdp.Empty{})
 	return opened.Tab, explain(err)

@@ -59,7 +59,10 @@ type Hub struct {
 
 // New reads the pairings, and brings the unpacked extension up to date if it has been written before.
 func New(home settings.Home, options Options) (*Hub, error) {
-	h := &Hub{home: home, options: options, sockets: make(chan struct{}, maxSockets), current: map[string]*source{}, declined: map[string]bool{}}
+	h := &Hub{
+		home: home, options: options, sockets: make(chan struct{}, maxSockets), current: map[string]*source{},
+		declined: map[string]bool{},
+	}
 	if err := settings.Load(home.Path(pairingsFile), pairingsVersion, &h.paired); err != nil {
 		return nil, err
 	}

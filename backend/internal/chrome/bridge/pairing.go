@@ -87,7 +87,9 @@ func (h *Hub) Decide(id string, approve bool) (err error) {
 		if approve {
 			key = rand.Text()
 			others := slices.DeleteFunc(slices.Clone(h.paired), func(p storedPairing) bool { return p.Profile == r.peer.Profile })
-			if err = h.saveLocked(append(others, storedPairing{browserID(r.peer), r.peer.Profile, key, r.peer.Name, r.peer.Product})); err != nil {
+			if err = h.saveLocked(append(others, storedPairing{
+				browserID(r.peer), r.peer.Profile, key, r.peer.Name, r.peer.Product,
+			})); err != nil {
 				return
 			}
 		}

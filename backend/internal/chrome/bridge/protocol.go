@@ -99,14 +99,24 @@ const (
 
 // refusals are the reasons that the extension gives for not working on a tab.
 var refusals = map[string]error{
-	reasonClosed:    fault.Advised(fault.TabClosed, fault.ChooseAnotherTab, "The tab has been closed (%w).", cdp.ErrDetached),
-	reasonCancelled: fault.New(fault.UserTookOver, "The person cancelled debugging in their browser. Wait until they hand the tab back in Pillion."),
-	"fence":         fault.Advised(fault.TabFenceChanged, fault.ListTabs, "The browser has given this tab's number to another tab, which was left alone."),
-	"restricted":    fault.New(fault.NotAllowed, "The tab shows a page that the browser closes to extensions, such as its settings, a warning, its store or a local file. Use another tab, or ask the person."),
-	"certificate":   fault.New(fault.NavigationFailed, "The site's certificate is not trusted, and the browser shows its own warning in this tab. Only the person can go past it; or go on in a new tab."),
-	"foreignFrame":  fault.New(fault.NotAllowed, "The page holds a frame of another extension, such as a password manager's menu, and the browser then refuses to debug it. Ask the person to close that menu or turn that extension off for this site."),
-	"discarded":     fault.New(fault.BrowserUnavailable, "The browser has discarded this tab to save memory. Open its address in a new tab, or ask the person to click the tab."),
-	"busy":          fault.New(fault.BrowserUnavailable, "Another debugger is attached to this tab. Ask the person to close it, or use another tab."),
+	reasonClosed: fault.Advised(fault.TabClosed, fault.ChooseAnotherTab, "The tab has been closed (%w).", cdp.ErrDetached),
+	reasonCancelled: fault.New(fault.UserTookOver,
+		"The person cancelled debugging in their browser. Wait until they hand the tab back in Pillion."),
+	"fence": fault.Advised(fault.TabFenceChanged, fault.ListTabs,
+		"The browser has given this tab's number to another tab, which was left alone."),
+	"restricted": fault.New(fault.NotAllowed,
+		"The tab shows a page that the browser closes to extensions, such as its settings, a warning, "+
+			"its store or a local file. Use another tab, or ask the person."),
+	"certificate": fault.New(fault.NavigationFailed,
+		"The site's certificate is not trusted, and the browser shows its own warning in this tab. "+
+			"Only the person can go past it; or go on in a new tab."),
+	"foreignFrame": fault.New(fault.NotAllowed,
+		"The page holds a frame of another extension, such as a password manager's menu, and the browser then "+
+			"refuses to debug it. Ask the person to close that menu or turn that extension off for this site."),
+	"discarded": fault.New(fault.BrowserUnavailable,
+		"The browser has discarded this tab to save memory. Open its address in a new tab, or ask the person to click the tab."),
+	"busy": fault.New(fault.BrowserUnavailable,
+		"Another debugger is attached to this tab. Ask the person to close it, or use another tab."),
 }
 
 // explain gives a failed command's error a code.
@@ -118,5 +128,6 @@ func explain(err error) error {
 	if known := refusals[refused.Message]; known != nil {
 		return known
 	}
-	return fault.New(fault.BrowserUnavailable, "The person's browser refused: %.300q. Try again, or ask the person.", refused.Message)
+	return fault.New(fault.BrowserUnavailable, "The person's browser refused: %.300q. Try again, or ask the person.",
+		refused.Message)
 }

@@ -241,6 +241,8 @@ func On[E any](s *Session, event Event[E], handle func(E)) (stop func()) {
 	return func() {
 		s.conn.mu.Lock()
 		defer s.conn.mu.Unlock()
-		s.handlers[event.Method] = slices.DeleteFunc(slices.Clone(s.handlers[event.Method]), func(h *handler) bool { return h == added })
+		s.handlers[event.Method] = slices.DeleteFunc(slices.Clone(s.handlers[event.Method]), func(h *handler) bool {
+			return h == added
+		})
 	}
 }

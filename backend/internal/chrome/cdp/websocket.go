@@ -28,7 +28,9 @@ func Dial(ctx context.Context, endpoint url.URL) (Transport, error) {
 		endpoint.User = nil
 	}
 	// Keep-alives notice a peer that vanished without closing.
-	tcp := net.Dialer{KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: 2 * time.Second, Interval: 2 * time.Second, Count: 4}}
+	tcp := net.Dialer{
+		KeepAliveConfig: net.KeepAliveConfig{Enable: true, Idle: 2 * time.Second, Interval: 2 * time.Second, Count: 4},
+	}
 	dialer := websocket.Dialer{NetDialContext: tcp.DialContext}
 	conn, response, err := dialer.DialContext(ctx, endpoint.String(), request.Header)
 	if response != nil {

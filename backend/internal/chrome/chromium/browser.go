@@ -86,7 +86,9 @@ func (b *browser) open(ctx context.Context) error {
 	}
 	b.downloads.start()
 	cdp.Send(b.root, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: pages})
-	return cdp.Do(ctx, b.root, target.SetAutoAttach, target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: attachTo})
+	return cdp.Do(ctx, b.root, target.SetAutoAttach, target.SetAutoAttachParams{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: attachTo,
+	})
 }
 
 func (b *browser) attached(e target.EventAttachedToTarget) {
@@ -133,8 +135,9 @@ func tabInfo(info *target.Info) driver.TabInfo {
 		return driver.TabInfo{}
 	}
 	return driver.TabInfo{
-		ID: driver.TargetID(info.TargetID), Opener: driver.TargetID(info.OpenerID), Context: driver.ContextID(info.BrowserContextID),
-		URL: info.URL, Title: info.Title,
+		ID: driver.TargetID(info.TargetID), Opener: driver.TargetID(info.OpenerID),
+		Context: driver.ContextID(info.BrowserContextID),
+		URL:     info.URL, Title: info.Title,
 	}
 }
 
@@ -166,7 +169,8 @@ func (b *browser) CloseTab(ctx context.Context, tab driver.TargetID) error {
 		return nil
 	}
 	for {
-		if err := cdp.Do(ctx, b.root, target.CloseTarget, target.CloseTargetParams{TargetID: target.ID(tab)}); err != nil && session.Err() == nil {
+		if err := cdp.Do(ctx, b.root, target.CloseTarget,
+			target.CloseTargetParams{TargetID: target.ID(tab)}); err != nil && session.Err() == nil {
 			return err
 		}
 		select {

@@ -23,9 +23,12 @@ import (
 
 // OpenContext implements driver.ContextMaker.
 func (b *browser) OpenContext(ctx context.Context, seed driver.Seed) (driver.ContextID, error) {
-	created, err := cdp.Call(ctx, b.root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+	created, err := cdp.Call(ctx, b.root, target.CreateBrowserContext,
+		target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 	if refusal, refused := errors.AsType[*cdp.Error](err); refused {
-		return "", fault.New(fault.NotAllowed, "This browser will not make a context (%s), as under a policy against private windows. Use another browser, or a profile.", refusal.Message)
+		return "", fault.New(fault.NotAllowed,
+			"This browser will not make a context (%s), as under a policy against private windows. "+
+				"Use another browser, or a profile.", refusal.Message)
 	} else if err != nil {
 		return "", err
 	}
@@ -44,7 +47,8 @@ func (b *browser) OpenContext(ctx context.Context, seed driver.Seed) (driver.Con
 // CloseContext implements driver.ContextMaker.
 func (b *browser) CloseContext(ctx context.Context, id driver.ContextID) error {
 	b.downloads.removeContext(id)
-	return cdp.Do(ctx, b.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: proto.BrowserContextID(id)})
+	return cdp.Do(ctx, b.root, target.DisposeBrowserContext,
+		target.DisposeBrowserContextParams{BrowserContextID: proto.BrowserContextID(id)})
 }
 
 // Only the names are read back, since the generated cookie type is stricter than the browser.
@@ -76,7 +80,8 @@ func (b *browser) setCookies(ctx context.Context, in driver.ContextID, cookies [
 }
 
 func unseeded(what string, args ...any) error {
-	return fault.Invalid("No context was made, because the browser refused %s. Correct the storage state.", fmt.Sprintf(what, args...))
+	return fault.Invalid("No context was made, because the browser refused %s. Correct the storage state.",
+		fmt.Sprintf(what, args...))
 }
 
 // setLocalStorage visits each origin in a tab that is never reported, and whose requests reach no site.

@@ -90,7 +90,8 @@ func (d *downloads) removeContext(in driver.ContextID) {
 
 func (d *downloads) directLocked(in driver.ContextID) {
 	params := protocol.SetDownloadBehaviorParams{
-		Behavior: protocol.SetDownloadBehaviorBehaviorDefault, BrowserContextID: proto.BrowserContextID(in), EventsEnabled: new(true),
+		Behavior: protocol.SetDownloadBehaviorBehaviorDefault, BrowserContextID: proto.BrowserContextID(in),
+		EventsEnabled: new(true),
 	}
 	if d.store != nil {
 		params.Behavior, params.DownloadPath = protocol.SetDownloadBehaviorBehaviorAllowAndName, d.folder
@@ -99,7 +100,9 @@ func (d *downloads) directLocked(in driver.ContextID) {
 }
 
 func (d *downloads) began(e protocol.EventDownloadWillBegin) {
-	started := driver.Download{ID: e.GUID, Frame: e.FrameID, URL: e.URL[:min(len(e.URL), 2048)], Name: e.SuggestedFilename, State: driver.Downloading}
+	started := driver.Download{
+		ID: e.GUID, Frame: e.FrameID, URL: e.URL[:min(len(e.URL), 2048)], Name: e.SuggestedFilename, State: driver.Downloading,
+	}
 	d.mu.Lock()
 	if len(d.active) < maxActiveDownloads {
 		d.active[e.GUID] = &download{Download: started, folder: d.folder}
@@ -152,7 +155,8 @@ func (d *downloads) cancel(id string) {
 // cancelLocked tries every context, since no event says which one has the download.
 func (d *downloads) cancelLocked(id string) {
 	for in := range d.contexts {
-		cdp.Send(d.root, protocol.CancelDownload, protocol.CancelDownloadParams{GUID: id, BrowserContextID: proto.BrowserContextID(in)})
+		cdp.Send(d.root, protocol.CancelDownload,
+			protocol.CancelDownloadParams{GUID: id, BrowserContextID: proto.BrowserContextID(in)})
 	}
 }
 

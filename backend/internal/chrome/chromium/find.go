@@ -23,8 +23,11 @@ func Find(home settings.Home, executablePath string) (found []string, _ error) {
 	if executablePath != "" {
 		path, err := exec.LookPath(insideBundle(executablePath))
 		if err != nil {
-			return nil, phrase.New("There is no browser at {path}. Correct “{setting}”, or clear it.", executablePath, "executablePath").For(
-				fault.New(fault.BrowserUnavailable, "The executablePath setting is %q, where %w (%w). Correct the setting, or clear it to have Pillion look for one.",
+			return nil, phrase.New("There is no browser at {path}. Correct “{setting}”, or clear it.",
+				executablePath, "executablePath").For(
+				fault.New(fault.BrowserUnavailable,
+					"The executablePath setting is %q, where %w (%w). "+
+						"Correct the setting, or clear it to have Pillion look for one.",
 					executablePath, ErrNotFound, errors.Unwrap(err)))
 		}
 		if err := checkFlatpak(path, string(home)); err != nil {
@@ -50,11 +53,15 @@ func Find(home settings.Home, executablePath string) (found []string, _ error) {
 func noneFound(flatpaks []string) error {
 	for _, path := range flatpaks {
 		if _, err := os.Stat(path); err == nil {
-			return unfit(phrase.New("{browser} is a Flatpak, whose sandbox can hide Pillion’s folder and your files from it. Install Chrome or Edge from its maker’s package, or run: pillion install-browser", filepath.Base(path)))
+			return unfit(
+				phrase.New(
+					"{browser} is a Flatpak, whose sandbox can hide Pillion’s folder and your files from it. Install Chrome or Edge from its maker’s package, or run: pillion install-browser", filepath.Base(path)))
 		}
 	}
 	return phrase.New("Pillion needs Chrome, Edge, Brave or Chromium.").For(
-		fault.New(fault.BrowserUnavailable, "Pillion needs Chrome, Edge, Brave or Chromium, and %w. Install one, run `pillion install-browser`, or set executablePath.", ErrNotFound))
+		fault.New(fault.BrowserUnavailable,
+			"Pillion needs Chrome, Edge, Brave or Chromium, and %w. "+
+				"Install one, run `pillion install-browser`, or set executablePath.", ErrNotFound))
 }
 
 // flatpakExports is the folder, below an installation of Flatpak, with a command for each application, named by its id.
@@ -65,7 +72,10 @@ func flatpakPlaces(system string, getenv func(string) string) (places []string) 
 	if system != "linux" {
 		return nil
 	}
-	for _, id := range []string{"com.google.Chrome", "com.microsoft.Edge", "com.brave.Browser", "org.chromium.Chromium", "io.github.ungoogled_software.ungoogled_chromium"} {
+	for _, id := range []string{
+		"com.google.Chrome", "com.microsoft.Edge", "com.brave.Browser", "org.chromium.Chromium",
+		"io.github.ungoogled_software.ungoogled_chromium",
+	} {
 		for _, data := range []string{cmp.Or(getenv("XDG_DATA_HOME"), getenv("HOME")+"/.local/share"), "/var/lib"} {
 			places = append(places, data+flatpakExports+"/"+id)
 		}
@@ -73,7 +83,8 @@ func flatpakPlaces(system string, getenv func(string) string) (places []string) 
 	return places
 }
 
-// TakesLinks reports whether a hidden copy of the program would get the Dock clicks and links that are meant for the person's own.
+// TakesLinks reports whether a hidden copy of the program would get the Dock clicks and links that are meant for the
+// person's own.
 // macOS tells applications apart by their bundle id alone.
 func TakesLinks(system, program string) bool {
 	return system == "darwin" && slices.Contains(everydayOnMac, filepath.Base(program))

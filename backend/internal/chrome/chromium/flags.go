@@ -39,7 +39,8 @@ var commonFlags = []string{
 	"--disable-sync",
 	"--metrics-recording-only",
 	// These services have no switch of their own, so they get an address that needs no network.
-	"--component-updater=url-source=http://127.0.0.1:1", // Chromium refuses this port. Given data:, it writes a crash dump at each start.
+	// Chromium refuses this port. Given data:, it writes a crash dump at each start.
+	"--component-updater=url-source=http://127.0.0.1:1",
 	"--gcm-checkin-url=data:,",
 	`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}`,
 }
@@ -49,7 +50,8 @@ var disabledFeatures = []string{
 	"AimEnabled", "AimServerEligibilityEnabled", "AutofillServerCommunication", "MediaRouter",
 	"NetworkTimeServiceQuerying", "OptimizationHints", "PreconnectToSearch", "Translate",
 	// These start renderers for parts of a window before any page, which delays the first one.
-	"InitialWebUI", "PreloadTopChromeWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup", "WebUIReloadButton",
+	"InitialWebUI", "PreloadTopChromeWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup",
+	"WebUIReloadButton",
 	// A prerendered page would run before Pillion is attached to it.
 	"Prerender2",
 }
@@ -132,7 +134,8 @@ func (l launch) environment() []string {
 	if l.system == "windows" || l.system == "darwin" {
 		return nil
 	}
-	system, _, _ := strings.Cut(cmp.Or(os.Getenv("LANGUAGE"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), ".")
+	system, _, _ := strings.Cut(
+		cmp.Or(os.Getenv("LANGUAGE"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG")), ".")
 	language := cmp.Or(strings.ReplaceAll(l.settings.Lang, "-", "_"), system)
 	return append(os.Environ(), "LC_ALL=C.UTF-8", "LANGUAGE="+language, "FC_LANG="+language)
 }

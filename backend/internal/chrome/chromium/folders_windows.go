@@ -4,7 +4,9 @@ import "golang.org/x/sys/windows"
 
 // programFolders asks Windows, because agent hosts omit variables such as PROGRAMFILES(X86), where Edge is installed.
 func programFolders() (folders []string) {
-	for _, id := range []*windows.KNOWNFOLDERID{windows.FOLDERID_LocalAppData, windows.FOLDERID_ProgramFiles, windows.FOLDERID_ProgramFilesX86} {
+	for _, id := range []*windows.KNOWNFOLDERID{
+		windows.FOLDERID_LocalAppData, windows.FOLDERID_ProgramFiles, windows.FOLDERID_ProgramFilesX86,
+	} {
 		if folder, err := windows.KnownFolderPath(id, windows.KF_FLAG_DONT_VERIFY); err == nil {
 			folders = append(folders, folder)
 		}
@@ -29,8 +31,11 @@ func letSandboxRead(folder string) error {
 			return err
 		}
 		grants = append(grants, windows.EXPLICIT_ACCESS{
-			AccessPermissions: windows.GENERIC_READ | windows.GENERIC_EXECUTE, AccessMode: windows.GRANT_ACCESS, Inheritance: windows.SUB_CONTAINERS_AND_OBJECTS_INHERIT,
-			Trustee: windows.TRUSTEE{TrusteeType: windows.TRUSTEE_IS_WELL_KNOWN_GROUP, TrusteeValue: windows.TrusteeValueFromSID(group)},
+			AccessPermissions: windows.GENERIC_READ | windows.GENERIC_EXECUTE, AccessMode: windows.GRANT_ACCESS,
+			Inheritance: windows.SUB_CONTAINERS_AND_OBJECTS_INHERIT,
+			Trustee: windows.TRUSTEE{
+				TrusteeType: windows.TRUSTEE_IS_WELL_KNOWN_GROUP, TrusteeValue: windows.TrusteeValueFromSID(group),
+			},
 		})
 	}
 	if list, err = windows.ACLFromEntries(grants, list); err != nil {

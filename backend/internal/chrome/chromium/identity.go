@@ -26,7 +26,8 @@ const (
 	braveBrand = "Brave"
 )
 
-var versionLine = regexp.MustCompile(`(?m)^(Chromium|Google Chrome for Testing|Google Chrome|Microsoft Edge|Brave)[A-Za-z ]* (\d+\.\d+\.\d+\.\d+)`)
+var versionLine = regexp.MustCompile(
+	`(?m)^(Chromium|Google Chrome for Testing|Google Chrome|Microsoft Edge|Brave)[A-Za-z ]* (\d+\.\d+\.\d+\.\d+)`)
 
 // parseBuild reads a line such as "Google Chrome 140.0.7339.80". It returns nil for other makes.
 func parseBuild(text string) *build {
@@ -50,7 +51,8 @@ func (b *build) reducedVersion() string { return b.major() + ".0.0.0" }
 
 // userAgent is the browser's own, in which all but the major version is frozen.
 func (b *build) userAgent() string {
-	agent := "Mozilla/5.0 (" + thisSystem.frozen + ") AppleWebKit/537.36 (KHTML, like Gecko) Chrome/" + b.reducedVersion() + " Safari/537.36"
+	agent := "Mozilla/5.0 (" + thisSystem.frozen + ") AppleWebKit/537.36 (KHTML, like Gecko) Chrome/" +
+		b.reducedVersion() + " Safari/537.36"
 	if b.brand == edgeBrand {
 		agent += " Edg/" + b.reducedVersion()
 	}
@@ -100,7 +102,8 @@ func (b *build) brands() []*emulation.UserAgentBrandVersion {
 	const marks = " (:-./);=?_"
 	seed, _ := strconv.Atoi(b.major())
 	list := []*emulation.UserAgentBrandVersion{
-		{Brand: "Not" + string(marks[seed%len(marks)]) + "A" + string(marks[(seed+1)%len(marks)]) + "Brand", Version: []string{"8", "99", "24"}[seed%3] + ".0.0.0"},
+		{Brand: "Not" + string(marks[seed%len(marks)]) + "A" + string(marks[(seed+1)%len(marks)]) + "Brand",
+			Version: []string{"8", "99", "24"}[seed%3] + ".0.0.0"},
 		{Brand: "Chromium", Version: b.version},
 	}
 	orders := [][]int{{0, 1}, {1, 0}}
@@ -135,7 +138,10 @@ type hintsAndFull struct {
 func overrideFor(b *build, agent string) *userAgentOverride {
 	if b == nil && strings.Contains(agent, "HeadlessChrome") {
 		// Without a build there was no flag, and the browser's own brands stay.
-		return &userAgentOverride{UserAgent: strings.Replace(agent, "HeadlessChrome", "Chrome", 1), Metadata: &hintsAndFull{UserAgentMetadata: systemHints()}}
+		return &userAgentOverride{
+			UserAgent: strings.Replace(agent, "HeadlessChrome", "Chrome", 1),
+			Metadata:  &hintsAndFull{UserAgentMetadata: systemHints()},
+		}
 	}
 	if b == nil || agent != b.userAgent() { // The person's own --user-agent wins.
 		return nil

@@ -30,7 +30,8 @@ const indexName = "last-known-good-versions-with-downloads.json"
 
 var publicMirrors = []mirror{
 	{index: "https://googlechromelabs.github.io/chrome-for-testing/" + indexName},
-	{index: "https://registry.npmmirror.com/-/binary/chrome-for-testing/last-known-good-versions.json", files: "https://cdn.npmmirror.com/binaries/chrome-for-testing"},
+	{index: "https://registry.npmmirror.com/-/binary/chrome-for-testing/last-known-good-versions.json",
+		files: "https://cdn.npmmirror.com/binaries/chrome-for-testing"},
 }
 
 // A platform is one build of Chrome for Testing and the program within its archive.
@@ -59,7 +60,8 @@ func CanInstall() error { return canInstall(thisPlatform) }
 func canInstall(system string) error {
 	if _, offered := platforms[system]; !offered {
 		return phrase.New("There is no Chrome for Testing for {system}. Install Chromium with the package manager.", system).For(
-			fmt.Errorf("there is no Chrome for Testing for %s. Install Chromium with the package manager, such as `sudo apt install chromium`", system))
+			fmt.Errorf("there is no Chrome for Testing for %s. "+
+				"Install Chromium with the package manager, such as `sudo apt install chromium`", system))
 	}
 	return nil
 }
@@ -97,14 +99,17 @@ func Install(ctx context.Context, home settings.Home, progress Progress) (string
 			if err := letSandboxRead(unpacked); err != nil {
 				slog.Warn("the browser's sandbox may be unable to read it", "error", err) // Some disks have no permissions.
 			}
-			return job.platform.programIn(home.Path(installFolder)), replaceFolder(home.Path(installFolder), unpacked, job.staging)
+			return job.platform.programIn(home.Path(installFolder)), replaceFolder(home.Path(installFolder), unpacked,
+				job.staging)
 		} else if ctx.Err() != nil {
 			return "", context.Cause(ctx)
 		}
 		problems = append(problems, fmt.Errorf("%s: %w", source.index, err))
 	}
-	return "", phrase.New("Chrome for Testing could not be downloaded. Check the connection and “{setting}”, or install a browser yourself.", "proxy").For(
-		fmt.Errorf("cannot download Chrome for Testing. Check the connection and the proxy setting, or install a browser yourself.\n%w", errors.Join(problems...)))
+	return "", phrase.New(
+		"Chrome for Testing could not be downloaded. Check the connection and “{setting}”, or install a browser yourself.", "proxy").For(
+		fmt.Errorf("cannot download Chrome for Testing. "+
+			"Check the connection and the proxy setting, or install a browser yourself.\n%w", errors.Join(problems...)))
 }
 
 // Uninstall deletes the downloaded browser. The profile stays.

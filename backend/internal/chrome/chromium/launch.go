@@ -46,7 +46,8 @@ func (l launch) start(ctx context.Context) (*process, *cdp.Session, error) {
 	p, transport, err := connect(ctx, cmd)
 	if p == nil {
 		return nil, nil, phrase.New("The browser did not start. Check the advanced settings. It said: {cause}", err).For(
-			fault.New(fault.BrowserUnavailable, "Cannot start the browser (%w). Check the executablePath and launcher settings.", err))
+			fault.New(fault.BrowserUnavailable,
+				"Cannot start the browser (%w). Check the executablePath and launcher settings.", err))
 	} else if err != nil {
 		return nil, nil, p.failure(ctx, err)
 	}

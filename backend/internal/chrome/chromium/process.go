@@ -86,7 +86,8 @@ func (p *process) failure(ctx context.Context, cause error) error {
 	} else if err := checkConfinement(p.cmd.Path, p.output.all()); err != nil {
 		return err
 	}
-	return phrase.New("The browser did not start. Check the advanced settings. It said: {cause}", cmp.Or(strings.TrimPrefix(said, " It said: "), cause.Error())).For(
+	return phrase.New("The browser did not start. Check the advanced settings. It said: {cause}",
+		cmp.Or(strings.TrimPrefix(said, " It said: "), cause.Error())).For(
 		fault.New(fault.BrowserUnavailable, "The browser %s did not start: %w.%s %s", p.cmd.Path, cause, said, cureFor(said)))
 }
 

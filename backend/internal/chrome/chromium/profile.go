@@ -40,7 +40,9 @@ func (p profile) prepare(ctx context.Context) error {
 	}
 	p.endLeftovers(ctx)
 	var problems []error
-	for _, stale := range []string{"SingletonLock", socketFile, cookieFile, activePortFile, "Default/Sessions", "Default/Sessions_Encrypted"} {
+	for _, stale := range []string{
+		"SingletonLock", socketFile, cookieFile, activePortFile, "Default/Sessions", "Default/Sessions_Encrypted",
+	} {
 		problems = append(problems, os.RemoveAll(p.path(stale)))
 	}
 	return errors.Join(problems...)
@@ -77,7 +79,9 @@ func (p profile) removeSocketFolder() {
 		return
 	}
 	folder := filepath.Dir(socket)
-	for _, path := range []string{filepath.Join(folder, socketFile), filepath.Join(folder, cookieFile), folder, p.path(socketNote)} {
+	for _, path := range []string{
+		filepath.Join(folder, socketFile), filepath.Join(folder, cookieFile), folder, p.path(socketNote),
+	} {
 		_ = os.Remove(path) // After a clean exit only the note is left.
 	}
 }

@@ -65,7 +65,9 @@ func (r *Remote) unreachable(err error) error {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	return fault.New(fault.BrowserUnavailable, "Cannot reach the remote browser %q (%w). Check that it is running, and its address in the remoteBrowsers setting.", r.setting.ID, err)
+	return fault.New(fault.BrowserUnavailable,
+		"Cannot reach the remote browser %q (%w). "+
+			"Check that it is running, and its address in the remoteBrowsers setting.", r.setting.ID, err)
 }
 
 func dial(ctx context.Context, endpoint url.URL) (cdp.Transport, error) {

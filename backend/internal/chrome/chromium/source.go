@@ -46,7 +46,9 @@ type Source struct {
 
 // NewSource returns a Source that reads the settings at each Connect.
 func NewSource(home settings.Home, store *settings.Store) *Source {
-	return &Source{id: ID, name: "Pillion", profile: profile(home.Path("profile")), home: home, store: store, scale: &atomic.Value{}}
+	return &Source{
+		id: ID, name: "Pillion", profile: profile(home.Path("profile")), home: home, store: store, scale: &atomic.Value{},
+	}
 }
 
 // Profile returns a Source for the same browser with another persistent profile.
@@ -126,8 +128,10 @@ func (s *Source) start(ctx context.Context, plan launch, events driver.Events) (
 		}
 	}
 	if err := s.profile.prepare(ctx); err != nil {
-		return nil, phrase.New("Cannot save {path}. Check that the disk has room and the folder can be written to.", s.profile).For(
-			fault.New(fault.BrowserUnavailable, "Cannot use the browser profile (%w). Check that the disk has room and the folder can be written to.", err))
+		return nil, phrase.New("Cannot save {path}. Check that the disk has room and the folder can be written to.",
+			s.profile).For(
+			fault.New(fault.BrowserUnavailable,
+				"Cannot use the browser profile (%w). Check that the disk has room and the folder can be written to.", err))
 	}
 	process, root, err := plan.start(ctx)
 	if err != nil {
@@ -148,7 +152,9 @@ func (s *Source) start(ctx context.Context, plan launch, events driver.Events) (
 }
 
 func (s *Source) plan(ctx context.Context, current settings.Settings, command []string) launch {
-	l := launch{system: runtime.GOOS, settings: current, command: command, profile: s.profile, scale: 1, build: identify(ctx, command)}
+	l := launch{
+		system: runtime.GOOS, settings: current, command: command, profile: s.profile, scale: 1, build: identify(ctx, command),
+	}
 	if !l.windowed() {
 		scale, _ := s.scale.Load().(float64)
 		l.scale = min(max(scale, 1), 3)

@@ -31,17 +31,23 @@ func checkAge(name, version string) error {
 	if major, _ := strconv.Atoi(match[1]); major >= oldestVersion {
 		return nil
 	}
-	return unfit(phrase.New("{browser} is version {version}, and Pillion needs {oldest} or later. Update it.", name, match[1], oldestVersion))
+	return unfit(phrase.New("{browser} is version {version}, and Pillion needs {oldest} or later. Update it.",
+		name, match[1], oldestVersion))
 }
 
 // checkConfinement looks in a failed browser's output for signs that the system does not let it run. Pillion never
 // works around that by turning the sandbox off.
 func checkConfinement(program, said string) error {
 	switch {
-	case strings.Contains(said, "No usable sandbox"), strings.Contains(said, "SUID sandbox"), strings.Contains(said, "Failed to move to new namespace"):
-		return unfit(phrase.New("This system denies {browser} its sandbox. Install Chrome or Edge from its maker’s package, or on Ubuntu allow it in AppArmor as the manual’s Packages page shows.", program))
+	case strings.Contains(said, "No usable sandbox"), strings.Contains(said, "SUID sandbox"), strings.Contains(said,
+		"Failed to move to new namespace"):
+		return unfit(
+			phrase.New(
+				"This system denies {browser} its sandbox. Install Chrome or Edge from its maker’s package, or on Ubuntu allow it in AppArmor as the manual’s Packages page shows.", program))
 	case strings.Contains(said, "SingletonLock: Permission denied"), strings.Contains(said, "requires the chromium snap"):
-		return unfit(phrase.New("{browser} is confined, as a snap is, and cannot use Pillion’s folder. Install Chrome or Edge from its maker’s package, or run: pillion install-browser", program))
+		return unfit(
+			phrase.New(
+				"{browser} is confined, as a snap is, and cannot use Pillion’s folder. Install Chrome or Edge from its maker’s package, or run: pillion install-browser", program))
 	}
 	return nil
 }
@@ -60,7 +66,9 @@ func checkFlatpak(program, folder string) error {
 		return nil
 	}
 	cure := "flatpak override --user --filesystem='" + strings.ReplaceAll(folder, "'", `'\''`) + "' " + id
-	return unfit(phrase.New("{browser} is a Flatpak that may not write to Pillion’s folder, so it would forget every sign-in. To allow it, run: {command}", id, cure))
+	return unfit(
+		phrase.New(
+			"{browser} is a Flatpak that may not write to Pillion’s folder, so it would forget every sign-in. To allow it, run: {command}", id, cure))
 }
 
 func unfit(why *phrase.Message) error {
@@ -76,7 +84,8 @@ func noneFit(problems []error) error {
 	for _, problem := range problems {
 		reasons = append(reasons, phrase.Of(problem).Error())
 	}
-	return phrase.Of(problems[0]).For(fault.New(fault.BrowserUnavailable, "The browsers that were found %w:\n%s", ErrUnfit, strings.Join(reasons, "\n")))
+	return phrase.Of(problems[0]).For(fault.New(fault.BrowserUnavailable, "The browsers that were found %w:\n%s",
+		ErrUnfit, strings.Join(reasons, "\n")))
 }
 
 // NeedsAnother reports whether Connect failed because there is no usable browser, which a download may fix.

@@ -59,7 +59,10 @@ func (b *Browser) Kind() driver.Kind {
 
 // Connect starts the browser.
 func (b *Browser) Connect(_ context.Context, events driver.Events) (driver.Browser, error) {
-	l := &link{Browser: b, events: events, commands: make(chan Command, 256), messages: make(chan []byte, 1024), closed: make(chan struct{})}
+	l := &link{
+		Browser: b, events: events, commands: make(chan Command, 256), messages: make(chan []byte, 1024),
+		closed: make(chan struct{}),
+	}
 	l.root = cdp.Connect(l)
 	b.mu.Lock()
 	if b.link, b.starts = l, b.starts+1; !b.Personal {
@@ -234,7 +237,10 @@ func (b *Browser) Stall(duration time.Duration) { b.current().sleep(duration) }
 func (l *link) open(opener driver.TargetID, in driver.ContextID) *Tab {
 	l.mu.Lock()
 	l.sessions++
-	tab := &Tab{browser: l.Browser, Target: driver.TargetID(fmt.Sprint("target-", l.sessions)), Context: in, opener: opener, url: "about:blank"}
+	tab := &Tab{
+		browser: l.Browser, Target: driver.TargetID(fmt.Sprint("target-", l.sessions)), Context: in, opener: opener,
+		url: "about:blank",
+	}
 	l.tabs = append(l.tabs, tab)
 	l.mu.Unlock()
 	var session *cdp.Session

@@ -81,7 +81,9 @@ func (t *Tab) mouse(p params, node int) {
 	f, name := &t.form, controls[node].name
 	report := func(press string) {
 		if f.guarded != 0 {
-			t.emit("Runtime.bindingCalled", object{"name": "pillionSend", "executionContextId": t.world(), "payload": `{"press":"` + press + `"}`})
+			t.emit("Runtime.bindingCalled", object{
+				"name": "pillionSend", "executionContextId": t.world(), "payload": `{"press":"` + press + `"}`,
+			})
 		}
 	}
 	switch {
@@ -146,7 +148,10 @@ func (t *Tab) engine(function string, c Command) any {
 		t.see("focus", controls[node].name)
 		return true
 	case "field":
-		return object{"node": node, "kind": controls[node].kind, "value": f.values[node], "multiline": true, "focused": f.focused == node, "connected": true}
+		return object{
+			"node": node, "kind": controls[node].kind, "value": f.values[node], "multiline": true,
+			"focused": f.focused == node, "connected": true,
+		}
 	case "isOn":
 		return f.on[node]
 	case "pick":

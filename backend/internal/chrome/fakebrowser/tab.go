@@ -151,7 +151,9 @@ func (t *Tab) Request(kind, url string, takes time.Duration) {
 	defer t.mu.Unlock()
 	t.requests++
 	id := fmt.Sprint("request-", t.requests)
-	t.emit("Network.requestWillBeSent", object{"requestId": id, "loaderId": t.loader(t.loads), "type": kind, "request": object{"url": url, "method": "GET"}})
+	t.emit("Network.requestWillBeSent", object{
+		"requestId": id, "loaderId": t.loader(t.loads), "type": kind, "request": object{"url": url, "method": "GET"},
+	})
 	time.AfterFunc(takes, func() {
 		t.locked(func() {
 			t.emit("Network.responseReceived", object{"requestId": id, "response": object{"status": 200}})
@@ -178,8 +180,12 @@ func (t *Tab) frame() object {
 // navigate goes as far as the address gate.
 func (t *Tab) navigate(url string) {
 	t.pending = url
-	t.emit("Page.frameStartedNavigating", object{"frameId": t.Target, "url": url, "loaderId": t.loader(t.loads + 1), "navigationType": "differentDocument"})
-	t.emit("Fetch.requestPaused", object{"requestId": "paused", "frameId": t.Target, "resourceType": "Document", "request": object{"url": url}})
+	t.emit("Page.frameStartedNavigating", object{
+		"frameId": t.Target, "url": url, "loaderId": t.loader(t.loads + 1), "navigationType": "differentDocument",
+	})
+	t.emit("Fetch.requestPaused", object{
+		"requestId": "paused", "frameId": t.Target, "resourceType": "Document", "request": object{"url": url},
+	})
 }
 
 func (t *Tab) commit() {

@@ -67,7 +67,9 @@ func (c Composer) Compose(drafts []Draft) (f Flow, err error) {
 	c.Tabs = slices.Clone(c.Tabs)
 	for i, d := range drafts {
 		if d = c.screen(d); d.Unsaveable != "" {
-			return f, fault.Invalid("Step %d of these %d (%s) cannot be replayed: %s. Do it another way, or save only the steps after it.", i+1, len(drafts), d.Op, d.Unsaveable)
+			return f, fault.Invalid(
+				"Step %d of these %d (%s) cannot be replayed: %s. Do it another way, or save only the steps after it.",
+				i+1, len(drafts), d.Op, d.Unsaveable)
 		}
 		for _, name := range c.add(d, drafts[i+1:]) {
 			f.Params[name] = "" // A secret parameter's example is itself a secret.
@@ -102,7 +104,8 @@ func (c Composer) screen(d Draft) Draft {
 }
 
 func unused(name string) error {
-	return fault.Invalid("No step entered, opened or chose by the value of %q, so nothing was saved. Give it exactly as the steps had it.", name)
+	return fault.Invalid("No step entered, opened or chose by the value of %q, so nothing was saved. "+
+		"Give it exactly as the steps had it.", name)
 }
 
 // StepsUsing numbers, from 1, the steps that have a parameter.
@@ -159,7 +162,9 @@ func (c *Composer) enter(d Draft) int {
 		}
 	}
 	if d.Op != Navigate {
-		c.steps = append(c.steps, Step{Op: Navigate, Tab: tab, URL: c.marker.mark(pattern.Literal(cmp.Or(d.Before, d.After)), address)})
+		c.steps = append(c.steps, Step{
+			Op: Navigate, Tab: tab, URL: c.marker.mark(pattern.Literal(cmp.Or(d.Before, d.After)), address),
+		})
 	}
 	return tab
 }
@@ -230,7 +235,9 @@ func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
 // signIn names the part of a saved sign-in for a secret field, based on the user name that was typed before it.
 func (c *Composer) signIn(address string, field locator.Recorded) string {
 	for _, saved := range c.SignIns(policy.Origin(cmp.Or(field.FrameURL(), address))) {
-		named := slices.ContainsFunc(c.typed, func(text string) bool { return strings.EqualFold(strings.TrimSpace(text), saved.Username) })
+		named := slices.ContainsFunc(c.typed, func(text string) bool {
+			return strings.EqualFold(strings.TrimSpace(text), saved.Username)
+		})
 		switch {
 		case named && field.Password:
 			return signin.Reference{Name: saved.Name, Part: signin.Password}.String()
@@ -246,7 +253,9 @@ func (c *Composer) signIn(address string, field locator.Recorded) string {
 func AskingFor(drafts []Draft) []Draft {
 	return mapEach(drafts, func(d Draft) Draft {
 		if d.Unsaveable != "" {
-			d.Step, d.Recorded, d.Dropped, d.Unsaveable = Step{Op: Ask, Value: new("Do the next " + d.Op + " yourself.")}, nil, nil, ""
+			d.Step, d.Recorded, d.Dropped, d.Unsaveable = Step{
+				Op: Ask, Value: new("Do the next " + d.Op + " yourself."),
+			}, nil, nil, ""
 		}
 		return d
 	})

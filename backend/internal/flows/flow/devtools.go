@@ -105,14 +105,16 @@ func (in *importer) add(r recorded) (problem string) {
 	if s.Target == nil && s.Op != Navigate && s.Op != Close && !s.Is(action.PressKeys) {
 		return "it has no ARIA, text or CSS selector"
 	}
-	if words := strings.Join(r.selectors(), " "); s.Is(action.SetValue) && (passwordWord.MatchString(words) || redact.SecretField(s.Target.Name, "")) {
+	if words := strings.Join(r.selectors(), " "); s.Is(action.SetValue) &&
+		(passwordWord.MatchString(words) || redact.SecretField(s.Target.Name, "")) {
 		s = Step{Op: Ask, Tab: s.Tab, Value: new("Enter " + cmp.Or(s.Target.Name, "the password") + ".")}
 	}
 	for _, event := range r.Asserted {
 		s.Expect.URL = pattern.OfAddress(event.URL)
 	}
 	// The Recorder writes a field's value again after each pause in the typing.
-	if last := len(in.steps) - 1; last >= 0 && (s.Is(action.SetValue) || s.Op == Ask) && in.steps[last].Op == s.Op && sameElement(in.steps[last], s) && (s.Op != Ask || *s.Value == *in.steps[last].Value) {
+	if last := len(in.steps) - 1; last >= 0 && (s.Is(action.SetValue) || s.Op == Ask) && in.steps[last].Op == s.Op &&
+		sameElement(in.steps[last], s) && (s.Op != Ask || *s.Value == *in.steps[last].Value) {
 		in.steps = in.steps[:last]
 	}
 	in.steps = append(in.steps, s)
@@ -174,7 +176,10 @@ func (r recorded) target() *locator.Locator {
 		switch kind, rest, _ := strings.Cut(selector, "/"); kind {
 		case "aria":
 			parts := ariaSelector.FindStringSubmatch(selector)
-			byName = &locator.Locator{Role: parts[2], Name: pattern.Literal(strings.TrimSpace(parts[1])), Frames: slices.Repeat([]string{pattern.Any}, len(r.Frame))}
+			byName = &locator.Locator{
+				Role: parts[2], Name: pattern.Literal(strings.TrimSpace(parts[1])),
+				Frames: slices.Repeat([]string{pattern.Any}, len(r.Frame)),
+			}
 		case "text":
 			// A field's text is the value that it had.
 			if r.Type != "change" {

@@ -21,7 +21,8 @@ func (f Flow) WithParam(name, value string) (Flow, error) {
 	}
 	f.Steps = mapEach(f.Steps, func(s Step) Step {
 		marked := s.mapTexts(m.mark)
-		marked.Expect = m.loosenExpected(s.Expect, pattern.PagePart(marked.URL) != pattern.PagePart(s.URL) || isChosen(marked.Target) && !isChosen(s.Target))
+		marked.Expect = m.loosenExpected(s.Expect, pattern.PagePart(marked.URL) != pattern.PagePart(s.URL) ||
+			isChosen(marked.Target) && !isChosen(s.Target))
 		if t := marked.Target; t != nil && t.Row != s.Target.Row {
 			t.Row, t.Section = m.markCell(s.Target.Row), ""
 		}
@@ -40,7 +41,9 @@ func (f Flow) WithParam(name, value string) (Flow, error) {
 func (m *marker) loosenExpected(e Expect, chosen bool) Expect {
 	// A digit serves as a wildcard's placeholder, since words that contain a digit are loosened.
 	for _, text := range []*string{&e.Shows, &e.Dialog} {
-		if spelled := pattern.Rewrite(*text, pattern.AsIs, func(string, string) string { return " 0 " }); *text != pattern.Any && m.isData(spelled) {
+		if spelled := pattern.Rewrite(*text, pattern.AsIs, func(string, string) string {
+			return " 0 "
+		}); *text != pattern.Any && m.isData(spelled) {
 			*text = m.loosenMessage(spelled)
 		}
 	}
@@ -112,6 +115,8 @@ func (s Step) Markable() (texts []string) {
 	if t := s.Target; t != nil {
 		texts = append(texts, t.Row, map[bool]string{true: t.Name}[s.Value == nil && s.Files == nil && s.Secret == ""])
 	}
-	texts = slices.DeleteFunc(append(append(texts, s.Files...), s.URL), func(text string) bool { return strings.TrimSpace(text) == "" || strings.Contains(text, "{{") })
+	texts = slices.DeleteFunc(append(append(texts, s.Files...), s.URL), func(text string) bool {
+		return strings.TrimSpace(text) == "" || strings.Contains(text, "{{")
+	})
 	return slices.Compact(texts)
 }

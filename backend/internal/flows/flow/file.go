@@ -28,14 +28,17 @@ type Checker func(Step) error
 // Encode writes a flow with one step to a line, so that a changed step is one line in a diff.
 func (f Flow) Encode() []byte {
 	line := func(value any) []byte {
-		text, _ := json.Marshal(value, json.Deterministic(true), jsontext.SpaceAfterColon(true), jsontext.SpaceAfterComma(true), jsontext.AllowInvalidUTF8(true)) // It is plain data.
+		// It is plain data.
+		text, _ := json.Marshal(value, json.Deterministic(true), jsontext.SpaceAfterColon(true),
+			jsontext.SpaceAfterComma(true), jsontext.AllowInvalidUTF8(true))
 		return text
 	}
 	steps := make([][]byte, len(f.Steps))
 	for i, step := range f.Steps {
 		steps[i] = line(step)
 	}
-	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"params\": %s,\n  \"steps\": [\n    %s\n  ]\n}\n", Version, line(f.Params), bytes.Join(steps, []byte(",\n    ")))
+	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"params\": %s,\n  \"steps\": [\n    %s\n  ]\n}\n",
+		Version, line(f.Params), bytes.Join(steps, []byte(",\n    ")))
 }
 
 // source is a JSON file as people write it, with comments and trailing commas.
@@ -85,7 +88,8 @@ func (s source) decode(into any, options ...json.Options) error {
 func kindOf(wrong *json.SemanticError) string {
 	if wrong.GoType != nil {
 		if kind, known := map[string]string{
-			"string": "a text in quotes", "int": "a whole number", "float64": "a number", "bool": "true or false", "slice": "a list in brackets",
+			"string": "a text in quotes", "int": "a whole number", "float64": "a number", "bool": "true or false",
+			"slice": "a list in brackets",
 		}[wrong.GoType.Kind().String()]; known {
 			return kind
 		}
@@ -115,7 +119,8 @@ func Parse(saved []byte, check Checker) (f Flow, err error) {
 	}
 	for _, name := range f.Params.Names() {
 		if !pattern.IsName(name) {
-			return f, s.refuse("/params", "%q cannot name a parameter; use letters, digits, spaces, hyphens and underscores", name)
+			return f, s.refuse("/params",
+				"%q cannot name a parameter; use letters, digits, spaces, hyphens and underscores", name)
 		}
 	}
 	if index, err := f.check(check); err != nil {
@@ -139,14 +144,16 @@ func (f Flow) check(check Checker) (index int, err error) {
 		}
 		switch {
 		case len(unknown) > 0:
-			return i, fmt.Errorf("%s is not among the params; add it there, or write %s for two plain braces", pattern.Placeholder(unknown[0]), pattern.Braces)
+			return i, fmt.Errorf("%s is not among the params; add it there, or write %s for two plain braces",
+				pattern.Placeholder(unknown[0]), pattern.Braces)
 		case step.Tab < 0 || step.Tab >= tabs:
 			return i, fmt.Errorf("no earlier step opens tab %d", step.Tab)
 		}
 		tabs = max(tabs, step.Expect.Opens+1)
 		for _, t := range []*locator.Locator{step.Target, step.To} {
 			if t != nil && (!t.Describes() || t.Index < 0 || t.Index >= max(t.Of, 1) || len(t.At) != 0 && len(t.At) != 2) {
-				return i, errors.New("a target needs a role, name, label, text, placeholder, testId or selector; index must be less than of; and at is [x, y]")
+				return i, errors.New("a target needs a role, name, label, text, placeholder, testId or selector; " +
+					"index must be less than of; and at is [x, y]")
 			}
 		}
 		if err := check(step.Fill(examples)); err != nil {

@@ -70,7 +70,8 @@ func OpenLedger(path string, f Flow) (*Ledger, error) {
 	}
 	if err != nil {
 		l.Close()
-		return nil, fmt.Errorf("%s says which rows have run, and cannot be read: %w. Restore it, or delete it to run every row again", path, err)
+		return nil, fmt.Errorf(
+			"%s says which rows have run, and cannot be read: %w. Restore it, or delete it to run every row again", path, err)
 	}
 	for _, row := range table.Rows {
 		l.entries = append(l.entries, row.Cells)
@@ -98,7 +99,8 @@ func (l *Ledger) Earlier(row Row) (result Result, message string) {
 
 // Write returns once a row's result is on disk.
 func (l *Ledger) Write(row Row, result Result, message string) error {
-	entry := append([]string{row.Key, strconv.Itoa(row.Line), string(result), message}, mapEach(l.shown, func(name string) string { return row.Values[name] })...)
+	entry := append([]string{row.Key, strconv.Itoa(row.Line), string(result), message},
+		mapEach(l.shown, func(name string) string { return row.Values[name] })...)
 	if at := l.indexOf(row); at >= 0 {
 		l.entries[at] = entry
 	} else {

@@ -26,9 +26,11 @@ type marker struct {
 
 var (
 	smallNumber = regexp.MustCompile(`^\d{1,2}$`)
-	timeWord    = regexp.MustCompile(`^([ap]m|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
-	count       = regexp.MustCompile(`^\d[\d,.]* |\(\d[\d,.]*\)`)
-	wildcards   = regexp.MustCompile(`\{\{\*\}\}( ?\{\{\*\}\})+`)
+	timeWord    = regexp.MustCompile(
+		`^([ap]m|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|` +
+			`june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
+	count     = regexp.MustCompile(`^\d[\d,.]* |\(\d[\d,.]*\)`)
+	wildcards = regexp.MustCompile(`\{\{\*\}\}( ?\{\{\*\}\})+`)
 )
 
 func newMarker(values Values, steps []Step) (*marker, error) {
@@ -38,13 +40,16 @@ func newMarker(values Values, steps []Step) (*marker, error) {
 		twin := slices.IndexFunc(m.names[:i], func(other string) bool { return values[other] == value })
 		switch {
 		case !pattern.IsName(name) || name != strings.TrimSpace(name):
-			return nil, fault.Invalid("%q cannot name a parameter. Use up to 64 letters, digits, spaces, hyphens and underscores.", name)
+			return nil, fault.Invalid(
+				"%q cannot name a parameter. Use up to 64 letters, digits, spaces, hyphens and underscores.", name)
 		case strings.TrimSpace(value) == "":
 			return nil, fault.Invalid("The parameter %q has no value. Give the text that the steps used for it.", name)
 		case twin >= 0:
-			return nil, fault.Invalid("%q and %q have the same value, so the steps cannot tell them apart. Name one, or do the job with different values.", m.names[twin], name)
+			return nil, fault.Invalid("%q and %q have the same value, so the steps cannot tell them apart. "+
+				"Name one, or do the job with different values.", m.names[twin], name)
 		}
-		m.wholeOnly[name] = smallNumber.MatchString(value) && slices.ContainsFunc(steps, func(s Step) bool { return s.Value != nil && *s.Value == value })
+		m.wholeOnly[name] = smallNumber.MatchString(value) &&
+			slices.ContainsFunc(steps, func(s Step) bool { return s.Value != nil && *s.Value == value })
 		m.chose([]locator.Cell{{Text: value}})
 	}
 	slices.SortStableFunc(m.names, func(a, b string) int { return len(values[b]) - len(values[a]) })
@@ -79,10 +84,12 @@ func (m *marker) mark(template string, at place) string {
 		}
 		forms := []string{value}
 		if at == address {
-			forms = append(forms, url.QueryEscape(value), inAddress(value, "/"), strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
+			forms = append(forms, url.QueryEscape(value), inAddress(value, "/"),
+				strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
 		}
 		flags := map[bool]string{true: "(?i)"}[at == sought]
-		finder := regexp.MustCompile(flags + strings.Join(mapEach(forms, func(form string) string { return regexp.QuoteMeta(strings.ToValidUTF8(form, "")) }), "|"))
+		finder := regexp.MustCompile(flags + strings.Join(
+			mapEach(forms, func(form string) string { return regexp.QuoteMeta(strings.ToValidUTF8(form, "")) }), "|"))
 		first := true
 		template = pattern.Rewrite(template, func(text string) string {
 			from := 0
@@ -162,7 +169,8 @@ func (m *marker) loosenMessage(text string) string {
 	loose := loosen(text, func(word string) bool {
 		return hasDigit(word) || m.isData(word) || hasDigit(text) && timeWord.MatchString(pattern.LettersOf(word))
 	})
-	return strings.NewReplacer(" "+pattern.Any+" ", pattern.Any, " "+pattern.Any, pattern.Any, pattern.Any+" ", pattern.Any).Replace(loose)
+	return strings.NewReplacer(" "+pattern.Any+" ", pattern.Any, " "+pattern.Any, pattern.Any, pattern.Any+" ",
+		pattern.Any).Replace(loose)
 }
 
 var unspacedNumber = regexp.MustCompile(`([^\x00-\x7f])[\w.,:-]*\d[\w.,:-]*`)
@@ -173,7 +181,9 @@ func (m *marker) loosenHeading(text string) string {
 		return m.markCell(pattern.Literal(text))
 	}
 	loose := loosen(text, m.isData)
-	return count.ReplaceAllStringFunc(loose, func(found string) string { return pattern.AnyID + found[len(strings.TrimSpace(found)):] })
+	return count.ReplaceAllStringFunc(loose, func(found string) string {
+		return pattern.AnyID + found[len(strings.TrimSpace(found)):]
+	})
 }
 
 // loosenAddress replaces ids and values with wildcards. With chosen it also replaces the last segment,

@@ -53,7 +53,9 @@ func code(template, wrap string) string {
 
 // regExp is a regular expression for a template, between two pieces of one.
 func regExp(before, template, after, anything string) string {
-	source := pattern.Rewrite(template, func(text string) string { return pattern.Literal(regexp.QuoteMeta(text)) }, func(token, _ string) string {
+	source := pattern.Rewrite(template, func(text string) string {
+		return pattern.Literal(regexp.QuoteMeta(text))
+	}, func(token, _ string) string {
 		if _, isParam := pattern.ParamOf(token); isParam {
 			return token
 		} else if token == pattern.Braces {
@@ -80,7 +82,8 @@ func environment(name string) string {
 // Playwright writes a flow as a test, and numbers the steps that have no Playwright equivalent.
 func (f Flow) Playwright(name string) (test string, omitted []int) {
 	var out strings.Builder
-	out.WriteString("import { expect, type FrameLocator, type Locator, type Page, test } from \"@playwright/test\";\n\nconst params = {\n")
+	out.WriteString("import { expect, type FrameLocator, type Locator, type Page, " +
+		"test } from \"@playwright/test\";\n\nconst params = {\n")
 	for _, param := range f.Params.Names() {
 		fmt.Fprintf(&out, "  [%s]: %s ?? %s,\n", literal(param), environment(param), literal(f.Params[param]))
 	}
@@ -92,7 +95,9 @@ func (f Flow) Playwright(name string) (test string, omitted []int) {
 			lines, tabs = slices.Insert(lines, 0, fmt.Sprintf("const page%d = await page0.context().newPage();", tabs)), tabs+1
 		}
 		if tabs = max(tabs, s.Expect.Opens+1); lines == nil {
-			lines, omitted = []string{fmt.Sprintf("// Step %d, %s, has no counterpart in Playwright.", i+1, s.Op)}, append(omitted, i+1)
+			lines, omitted = []string{
+				fmt.Sprintf("// Step %d, %s, has no counterpart in Playwright.", i+1, s.Op),
+			}, append(omitted, i+1)
 		}
 		for _, line := range lines {
 			fmt.Fprintf(&out, "  %s\n", line)
@@ -113,7 +118,8 @@ func (s Step) playwright(number int, later []Step) (lines []string) {
 		return nil
 	}
 	if len(later) > 0 && later[0].Has(action.OnDialog) {
-		say(true, `%s.once("dialog", (dialog) => dialog.%s(%s));`, page, later[0].Op, map[bool]string{true: later[0].valueCode()}[later[0].Value != nil])
+		say(true, `%s.once("dialog", (dialog) => dialog.%s(%s));`,
+			page, later[0].Op, map[bool]string{true: later[0].valueCode()}[later[0].Value != nil])
 	}
 	say(e.Opens > 0, `const opening%d = %s.waitForEvent("popup");`, e.Opens, page)
 	say(e.Download != "", `const download%d = %s.waitForEvent("download");`, number, page)
@@ -122,11 +128,13 @@ func (s Step) playwright(number int, later []Step) (lines []string) {
 	if say(e.Opens > 0, "const page%d = await opening%[1]d;", e.Opens); e.Opens > 0 {
 		page = fmt.Sprint("page", e.Opens)
 	}
-	say(e.Download != "", "expect((await download%d).suggestedFilename()).toMatch(%s);", number, regExp("^", e.Download, "$", ".*"))
+	say(e.Download != "", "expect((await download%d).suggestedFilename()).toMatch(%s);",
+		number, regExp("^", e.Download, "$", ".*"))
 	say(e.Closes, "await expect.poll(() => %s.isClosed()).toBe(true);", page)
 	route := strings.Replace(strings.ReplaceAll(e.URL, pattern.AnyID, pattern.Any), "#", pattern.Any+"#", 1)
 	say(e.URL != "", "await expect(%s).toHaveURL(%s);", page, regExp("^", route, `/?([?#].*)?$`, "[^/]*"))
-	say(e.Shows != "", "await expect(%s.getByText(%s).filter({ visible: true }).first()).toBeVisible();", page, regExp("", e.Shows, "", ".*"))
+	say(e.Shows != "", "await expect(%s.getByText(%s).filter({ visible: true }).first()).toBeVisible();",
+		page, regExp("", e.Shows, "", ".*"))
 	return lines
 }
 
@@ -160,7 +168,9 @@ func (s Step) playwrightCall(page string) string {
 	case Navigate:
 		return fmt.Sprintf("%s.goto(%s)", page, code(s.URL, "encodeURIComponent"))
 	case "back", "forward", "reload", Close, Ask:
-		return fmt.Sprintf("%s.%s()", page, map[string]string{"back": "goBack", "forward": "goForward", "reload": "reload", Close: "close", Ask: "pause"}[s.Op])
+		return fmt.Sprintf("%s.%s()", page, map[string]string{
+			"back": "goBack", "forward": "goForward", "reload": "reload", Close: "close", Ask: "pause",
+		}[s.Op])
 	case action.Click, action.Expand, action.Collapse:
 		return fmt.Sprintf("%s.click(%s)", on, pointer(""))
 	case action.DoubleClick:
@@ -179,9 +189,11 @@ func (s Step) playwrightCall(page string) string {
 		}
 		return fmt.Sprintf("%s.setChecked(/^(true|on|checked|yes|1)$/i.test(%s))", on, value)
 	case action.Upload:
-		return fmt.Sprintf("upload(%s, [%s])", on, strings.Join(mapEach(s.Files, func(file string) string { return code(file, "") }), ", "))
+		return fmt.Sprintf("upload(%s, [%s])", on,
+			strings.Join(mapEach(s.Files, func(file string) string { return code(file, "") }), ", "))
 	case action.Drag:
-		return fmt.Sprintf("%s.dragTo(%s, { sourcePosition: %s, targetPosition: %s })", on, locatorCode(s.To, page), positionCode(s.Target), positionCode(s.To))
+		return fmt.Sprintf("%s.dragTo(%s, { sourcePosition: %s, targetPosition: %s })",
+			on, locatorCode(s.To, page), positionCode(s.Target), positionCode(s.To))
 	case action.PressKeys:
 		return fmt.Sprintf(`pressKeys(%s, "", %s%s)`, page, value, map[bool]string{true: ", " + on}[s.Target != nil])
 	case action.Keys:
@@ -205,7 +217,10 @@ func (s Step) playwrightWait(page, on string, with func(string) string) string {
 	case s.Target != nil:
 		return on + ".waitFor()"
 	case with("role")+with("name")+with("label")+with("placeholder")+with("testId")+with("selector") != "":
-		wanted := locator.Locator{Role: with("role"), Name: strings.TrimSuffix(pattern.Any+with("name")+pattern.Any, pattern.Any+pattern.Any), Label: with("label"), Placeholder: with("placeholder"), TestID: with("testId"), Selector: with("selector")}
+		wanted := locator.Locator{
+			Role: with("role"), Name: strings.TrimSuffix(pattern.Any+with("name")+pattern.Any, pattern.Any+pattern.Any),
+			Label: with("label"), Placeholder: with("placeholder"), TestID: with("testId"), Selector: with("selector"),
+		}
 		return locatorCode(&wanted, page) + ".first().waitFor()"
 	case s.Is(action.Wait) && with("text") == "":
 		return fmt.Sprintf("%s.waitForTimeout(Number.parseInt(%s))", page, s.valueCode())
@@ -214,7 +229,8 @@ func (s Step) playwrightWait(page, on string, with func(string) string) string {
 	case with("gone") != "":
 		return fmt.Sprintf(byText, code(with("gone"), ""), `{ state: "hidden" }`)
 	case with("url")+with("urlIncludes") != "":
-		return fmt.Sprintf("%s.waitForURL(%s)", page, regExp("", strings.ReplaceAll(with("url")+with("urlIncludes"), "*", pattern.Any), "", ".*"))
+		return fmt.Sprintf("%s.waitForURL(%s)", page,
+			regExp("", strings.ReplaceAll(with("url")+with("urlIncludes"), "*", pattern.Any), "", ".*"))
 	case with("load") != "":
 		return fmt.Sprintf("%s.waitForLoadState(%s)", page, literal(with("load")))
 	}
@@ -261,7 +277,9 @@ func locatorCode(t *locator.Locator, page string) string {
 	}
 	found = page + "." + found
 	if t.Row != "" {
-		found = fmt.Sprintf("inRow(%s, %s, [%s])", page, found, strings.Join(mapEach(slices.DeleteFunc([]string{t.Row, t.Also}, func(text string) bool { return text == "" }), words), ", "))
+		found = fmt.Sprintf("inRow(%s, %s, [%s])", page, found,
+			strings.Join(mapEach(
+				slices.DeleteFunc([]string{t.Row, t.Also}, func(text string) bool { return text == "" }), words), ", "))
 	}
 	if t.Of > 0 {
 		return fmt.Sprintf("%s.nth(%d)", found, t.Index)

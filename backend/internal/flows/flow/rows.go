@@ -119,7 +119,8 @@ func (f Flow) checkRow(read sheet.Row, values Values, check Checker) error {
 		return errors.New("It looks like a total, and would be run as a job. Delete it.")
 	}
 	for _, name := range f.Shown() {
-		if value := values[name]; number.MatchString(f.Params[name]) && value != "" && !strings.ContainsFunc(value, unicode.IsDigit) {
+		if value := values[name]; number.MatchString(f.Params[name]) && value != "" &&
+			!strings.ContainsFunc(value, unicode.IsDigit) {
 			return fmt.Errorf("%q was a number when it was recorded, and is %q.", name, value)
 		}
 	}

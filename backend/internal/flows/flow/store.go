@@ -102,7 +102,8 @@ func (s *Store) Find(name string) (string, error) {
 	if len(names) > 0 {
 		others = "There are: " + quote.Cut(strings.Join(names, ", "), 400) + "."
 	}
-	return "", phrase.New("There is no flow named {name}.", name).For(fault.Invalid("There is no flow named %q. %s", quote.Cut(name, 80), others))
+	return "", phrase.New("There is no flow named {name}.",
+		name).For(fault.Invalid("There is no flow named %q. %s", quote.Cut(name, 80), others))
 }
 
 // Load reads a flow as its file is now.
@@ -118,7 +119,8 @@ func (s *Store) Load(name string) (Entry, error) {
 func checkName(name string) error {
 	if !pattern.IsName(name) || slices.Contains([]string{"con", "prn", "aux", "nul"}, strings.ToLower(name)) {
 		return phrase.New("A name has up to 64 letters, digits, spaces, hyphens and underscores.").For(
-			fault.Invalid("%q cannot name a flow. Use up to 64 letters, digits, spaces, hyphens and underscores.", quote.Cut(name, 80)))
+			fault.Invalid("%q cannot name a flow. Use up to 64 letters, digits, spaces, hyphens and underscores.",
+				quote.Cut(name, 80)))
 	}
 	return nil
 }
@@ -126,7 +128,8 @@ func checkName(name string) error {
 // Save stores a flow, and returns its name as stored. If it replaces one, kept is the backup of the old one.
 func (s *Store) Save(name string, f Flow) (stored, kept string, err error) {
 	if index, err := f.check(s.check); err != nil {
-		return "", "", fault.Invalid("The flow was not saved, because its step %d could not run: %s", index+1, fault.MessageOf(err))
+		return "", "", fault.Invalid("The flow was not saved, because its step %d could not run: %s",
+			index+1, fault.MessageOf(err))
 	}
 	if stored, err = s.Find(name); err != nil {
 		stored = strings.TrimSpace(name)
@@ -148,7 +151,8 @@ func (s *Store) Save(name string, f Flow) (stored, kept string, err error) {
 // Free refuses a name that another flow has, or that no flow can have.
 func (s *Store) Free(name string) error {
 	if taken, err := s.Find(name); err == nil {
-		return phrase.New("There is already a flow named {name}.", taken).For(fault.Invalid("There is already a flow named %q. Choose another name, or delete that one.", taken))
+		return phrase.New("There is already a flow named {name}.", taken).For(
+			fault.Invalid("There is already a flow named %q. Choose another name, or delete that one.", taken))
 	}
 	return checkName(strings.TrimSpace(name))
 }

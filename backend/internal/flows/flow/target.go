@@ -24,7 +24,9 @@ func (m *marker) locate(s *locator.Recorded) *locator.Locator {
 	byRow := m.marks(pattern.Plain(t.Row))
 	// Another value may be under a different heading. A card's own heading is its row's text, and does
 	// not say where the card is.
-	if at := slices.IndexFunc(s.Own.Sections, func(heading string) bool { return pattern.Literal(heading) != t.Row }); at >= 0 && t.Section == "" && t.Of == 0 && !byName && !byRow {
+	if at := slices.IndexFunc(s.Own.Sections, func(heading string) bool {
+		return pattern.Literal(heading) != t.Row
+	}); at >= 0 && t.Section == "" && t.Of == 0 && !byName && !byRow {
 		t.Section = m.loosenHeading(s.Own.Sections[at])
 	}
 	t.Row, t.Also, t.Section = m.markCell(t.Row), m.markCell(t.Also), m.mark(t.Section, sought)
@@ -42,7 +44,10 @@ func mapLocator(t *locator.Locator, change func(string, place) string) *locator.
 		return nil
 	}
 	changed := *t
-	for _, text := range []*string{&changed.Name, &changed.Label, &changed.Text, &changed.Placeholder, &changed.TestID, &changed.Row, &changed.Also, &changed.Section} {
+	for _, text := range []*string{
+		&changed.Name, &changed.Label, &changed.Text, &changed.Placeholder, &changed.TestID, &changed.Row,
+		&changed.Also, &changed.Section,
+	} {
 		*text = change(*text, sought)
 	}
 	changed.Selector = change(t.Selector, typed)

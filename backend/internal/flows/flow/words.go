@@ -76,7 +76,8 @@ func (e Entry) String() string {
 	if e.Problem != nil {
 		return fmt.Sprintf("%s is broken: %v", quote.Text(e.Name), e.Problem)
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s: %d steps, from %s", e.Signature(), len(e.Flow.Steps), quote.Cut(e.Flow.Start(), 120)), ", from ")
+	return strings.TrimSuffix(fmt.Sprintf("%s: %d steps, from %s", e.Signature(), len(e.Flow.Steps),
+		quote.Cut(e.Flow.Start(), 120)), ", from ")
 }
 
 // Cautions names the steps that whoever saves a flow should know of.
@@ -86,7 +87,8 @@ func (f Flow) Cautions() (lines []string) {
 		case s.Op == Ask:
 			lines = append(lines, fmt.Sprintf("Step %d asks the person: %s", i+1, quoted(*s.Value)))
 		case s.Target != nil && s.Target.Of > 0:
-			lines = append(lines, fmt.Sprintf("Step %d goes by position, since nothing tells its element from the others: %s", i+1, s.Target))
+			lines = append(lines, fmt.Sprintf(
+				"Step %d goes by position, since nothing tells its element from the others: %s", i+1, s.Target))
 		}
 	}
 	return lines

@@ -93,14 +93,18 @@ func (r *Recording) pressed(ctx context.Context, tab *browser.Tab, view *snapsho
 		r.add(tab, flow.Draft{Step: flow.Do(action.Click), Unsaveable: flow.Nameless}, element)
 		return
 	}
-	r.press = &press{Gesture: g, element: element, seen: action.Record(ctx, view, element, &g.At, false), at: action.Within(ctx, element, g.At)}
+	r.press = &press{
+		Gesture: g, element: element, seen: action.Record(ctx, view, element, &g.At, false),
+		at: action.Within(ctx, element, g.At),
+	}
 	r.enter(ctx, tab, element, r.press.seen)
 }
 
 // enter starts to watch an element's value, if it is a field.
 func (r *Recording) enter(ctx context.Context, tab *browser.Tab, element snapshot.Element, seen *locator.Recorded) {
 	r.field = nil
-	if now, err := element.Document.Engine().Field(ctx, element.Node); err == nil && now.Kind != "none" && now.Kind != "file" && (now.Node == element.Node || now.Kind != "text") {
+	if now, err := element.Document.Engine().Field(ctx, element.Node); err == nil && now.Kind != "none" &&
+		now.Kind != "file" && (now.Node == element.Node || now.Kind != "text") {
 		r.field = &field{tab: tab, element: element, seen: seen, Field: now}
 	}
 }
@@ -138,7 +142,8 @@ func (r *Recording) released(ctx context.Context, tab *browser.Tab, view *snapsh
 }
 
 func isMovable(element snapshot.Element) bool {
-	return element.Line.Has("draggable") || element.Line.Has("clickable") || slices.Contains([]string{"canvas", "image", "option", "treeitem", "tab"}, element.Line.Role)
+	return element.Line.Has("draggable") || element.Line.Has("clickable") ||
+		slices.Contains([]string{"canvas", "image", "option", "treeitem", "tab"}, element.Line.Role)
 }
 
 func isControl(element snapshot.Element) bool {
@@ -146,7 +151,9 @@ func isControl(element snapshot.Element) bool {
 }
 
 func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g Gesture) {
-	if slices.Contains([]string{"shift", "control", "alt", "meta", "altgraph", "capslock", "dead", "process", "unidentified"}, g.Key) {
+	if slices.Contains([]string{
+		"shift", "control", "alt", "meta", "altgraph", "capslock", "dead", "process", "unidentified",
+	}, g.Key) {
 		return
 	}
 	element, err := action.Focused(ctx, view)
@@ -163,7 +170,8 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 	case f != nil && f.Kind != "terminal" && edits(f, g, shortcut):
 	case g.Key == "tab" && (f == nil || f.Kind != "terminal"), g.Kind == Entry && g.Text == "":
 		// The next step names its own element.
-	case g.Text != "" && (g.Text != " " || element.Node == 0 || last.Op == flow.Keys) && r.last.tab == tab && last.Op == flow.Keys:
+	case g.Text != "" && (g.Text != " " || element.Node == 0 || last.Op == flow.Keys) && r.last.tab == tab &&
+		last.Op == flow.Keys:
 		last.Value = new(*last.Value + g.Text)
 	case g.Text != "" && (g.Text != " " || element.Node == 0):
 		r.add(tab, flow.Draft{Step: flow.Step{Op: flow.Keys, Value: &g.Text}}, snapshot.Element{})
@@ -213,7 +221,8 @@ func (r *Recording) readField(ctx context.Context) {
 		s.Op = string(action.Select)
 	}
 	last := r.lastDraft()
-	if !f.recorded && (r.last.element.Document != f.element.Document || r.last.element.Node != f.element.Node || !last.Is(action.Click) && !last.Is(action.DoubleClick)) {
+	if !f.recorded && (r.last.element.Document != f.element.Document || r.last.element.Node != f.element.Node ||
+		!last.Is(action.Click) && !last.Is(action.DoubleClick)) {
 		r.add(f.tab, flow.Draft{Recorded: f.seen}, f.element)
 		last = r.lastDraft()
 	}

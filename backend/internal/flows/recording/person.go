@@ -159,7 +159,9 @@ func (r *Recording) Filled(ctx context.Context, tab *browser.Tab, d *page.Docume
 	view := r.viewOf(tab, d.Page())
 	if element, err := view.Describe(ctx, d, node); err == nil {
 		r.field = nil
-		r.add(tab, flow.Draft{Step: flow.Step{Op: string(action.SetValue), Secret: secret}, Recorded: view.Record(ctx, element)}, element)
+		r.add(tab, flow.Draft{
+			Step: flow.Step{Op: string(action.SetValue), Secret: secret}, Recorded: view.Record(ctx, element),
+		}, element)
 	}
 }
 

@@ -107,9 +107,11 @@ func (s check) unmet(done flow.Step) (unmet, err error) {
 	case dialog != nil && wanted.Dialog != "" && pattern.Within(wanted.Dialog, dialog.Message):
 		return nil, nil
 	case dialog != nil:
-		return nil, unexpected("The page asks %s, which it did not when it was recorded.", quote.Text(quote.Cut(dialog.Message, 300)))
+		return nil, unexpected("The page asks %s, which it did not when it was recorded.",
+			quote.Text(quote.Cut(dialog.Message, 300)))
 	case wanted.Dialog != "":
-		return unexpected("The page asked %s when it was recorded, and now does not.", quote.Text(pattern.Plain(wanted.Dialog))), nil
+		return unexpected("The page asked %s when it was recorded, and now does not.",
+			quote.Text(pattern.Plain(wanted.Dialog))), nil
 	case state.PendingURL != "":
 		return unexpected("The tab is still waiting for %s.", quote.Cut(state.PendingURL, step.MaxAddress)), nil
 	case !done.Commits() && !done.Navigates():
@@ -120,13 +122,16 @@ func (s check) unmet(done flow.Step) (unmet, err error) {
 		return nil, unexpected("The page answered HTTP %d.", state.Status)
 	}
 	if failed := step.FailedRequest(s.Page, s.Began); failed != nil && !wanted.FailedRequests && done.Commits() {
-		return nil, unexpected("The page's request %s %s failed (%s).", failed.Method, quote.Cut(failed.URL, 200), failed.Result())
+		return nil, unexpected("The page's request %s %s failed (%s).",
+			failed.Method, quote.Cut(failed.URL, 200), failed.Result())
 	}
 	if wanted.URL != "" && !pattern.SameAddress(wanted.URL, state.URL) {
-		return unexpected("The tab is on %s, and the recording went on to %s.", quote.Cut(state.URL, step.MaxAddress), quote.Cut(pattern.Plain(wanted.URL), step.MaxAddress)), nil
+		return unexpected("The tab is on %s, and the recording went on to %s.",
+			quote.Cut(state.URL, step.MaxAddress), quote.Cut(pattern.Plain(wanted.URL), step.MaxAddress)), nil
 	}
 	if shows, err := s.shows(wanted.Shows); err != nil || !shows {
-		return unexpected("The page showed %s when it was recorded, and now does not.", quote.Text(pattern.Plain(wanted.Shows))), err
+		return unexpected("The page showed %s when it was recorded, and now does not.",
+			quote.Text(pattern.Plain(wanted.Shows))), err
 	}
 	return nil, nil
 }

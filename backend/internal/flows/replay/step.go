@@ -47,7 +47,9 @@ func (tools Tools) build(s flow.Step, newTab bool) (Step, error) {
 	case s.Op == flow.Ask && s.Value == nil:
 		return Step{}, fault.Invalid("ask needs a value: what the person should do.")
 	case s.Op == flow.Ask:
-		return Step{step.Plan{Name: s.Op, Op: "ask_user"}, func(in *step.Session) ([]string, error) { return ask(in, *s.Value) }}, nil
+		return Step{
+			step.Plan{Name: s.Op, Op: "ask_user"}, func(in *step.Session) ([]string, error) { return ask(in, *s.Value) },
+		}, nil
 	case s.Op == flow.Close:
 		return leaving("close", (*control.Call).Close), nil
 	case s.IsTool():

@@ -56,7 +56,8 @@ func (l *Library) borrow() (pool pdfium.Pool, giveBack func(), err error) {
 	defer l.mu.Unlock()
 	if l.pool == nil {
 		if err := l.loadLocked(); err != nil {
-			return nil, nil, fault.New(fault.BrowserUnavailable, "The PDF library could not be loaded (%w). Check that %s can be written to.", err, l.CacheDir)
+			return nil, nil, fault.New(fault.BrowserUnavailable,
+				"The PDF library could not be loaded (%w). Check that %s can be written to.", err, l.CacheDir)
 		}
 	}
 	l.users++
@@ -95,7 +96,9 @@ func (l *Library) unloadIfUnused() {
 }
 
 // Read opens a file and passes it to use. Each page is extracted only on demand, and passed through mask.
-func (l *Library) Read(ctx context.Context, data []byte, mask func(string) string, use func(reading.Text) (string, error)) (string, error) {
+func (l *Library) Read(
+	ctx context.Context, data []byte, mask func(string) string, use func(reading.Text) (string, error),
+) (string, error) {
 	pool, giveBack, err := l.borrow()
 	if err != nil {
 		return "", err
@@ -111,7 +114,9 @@ func (l *Library) Read(ctx context.Context, data []byte, mask func(string) strin
 			_ = reader.Close() // It is not used again.
 		}
 	}()
-	document, err := reader.OpenDocument(&requests.OpenDocument{FileReader: bytes.NewReader(data), FileReaderSize: int64(len(data))})
+	document, err := reader.OpenDocument(&requests.OpenDocument{
+		FileReader: bytes.NewReader(data), FileReaderSize: int64(len(data)),
+	})
 	if err != nil {
 		return "", explain(ctx, err)
 	}
@@ -124,7 +129,9 @@ func (l *Library) Read(ctx context.Context, data []byte, mask func(string) strin
 		if index == lastIndex {
 			return lastText, nil
 		}
-		page, err := reader.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: document.Document, Index: index}}})
+		page, err := reader.GetPageText(&requests.GetPageText{
+			Page: requests.Page{ByIndex: &requests.PageByIndex{Document: document.Document, Index: index}},
+		})
 		switch {
 		case ctx.Err() != nil:
 			return "", context.Cause(ctx)
@@ -153,7 +160,8 @@ func explain(ctx context.Context, err error) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		return fault.New(fault.NotAllowed, "The PDF is locked with a password, so its text cannot be read. Ask the person for an unlocked copy.")
+		return fault.New(fault.NotAllowed,
+			"The PDF is locked with a password, so its text cannot be read. Ask the person for an unlocked copy.")
 	}
 	return fault.Invalid("The PDF is broken (%v), so its text cannot be read. Get the file again.", err)
 }

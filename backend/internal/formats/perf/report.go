@@ -17,7 +17,8 @@ const (
 	interactionsPerOutlier = 50
 )
 
-// Report is what a trace says of one top frame. If that navigated, the paints, shifts and requests are those of its last document.
+// Report is what a trace says of one top frame.
+// If that navigated, the paints, shifts and requests are those of its last document.
 type Report struct {
 	Navigated bool
 	// FCP and LCP count from the start of the navigation, and are 0 without one.
@@ -155,7 +156,8 @@ func (r reading) shifts() (worst float64, moved []Move) {
 				move.Right, move.Down = n.New[0]-n.Old[0], n.New[1]-n.Old[1]
 			}
 			if at := slices.IndexFunc(moves, func(m Move) bool { return m.Node == n.ID }); at >= 0 {
-				moves[at].Right, moves[at].Down, moves[at].weight = moves[at].Right+move.Right, moves[at].Down+move.Down, moves[at].weight+move.weight
+				moves[at].Right, moves[at].Down, moves[at].weight = moves[at].Right+move.Right, moves[at].Down+
+					move.Down, moves[at].weight+move.weight
 			} else {
 				moves = append(moves, move)
 			}
@@ -254,7 +256,8 @@ func (r reading) longTasks() (tasks []Task) {
 			task.Rendering = r.timeWithin(e, "UpdateLayoutTree", "Layout", "Paint")
 			task.Parsing = max(0, r.timeWithin(e, "ParseHTML")-r.timeWithin(e, "EvaluateScript"))
 			// On a busy machine, samples can be missing or lack their stack.
-			if max(scripts, r.timeWithin(e, "EvaluateScript", "v8.evaluateModule", "FunctionCall"))+task.Rendering+task.Parsing >= task.Duration/2 {
+			if max(scripts, r.timeWithin(e, "EvaluateScript", "v8.evaluateModule", "FunctionCall"))+task.Rendering+
+				task.Parsing >= task.Duration/2 {
 				tasks = append(tasks, task)
 			}
 		}

@@ -76,7 +76,8 @@ type Cost struct {
 	Time  float64
 }
 
-// Functions says where a task's script time went, costliest first. Time in a library counts for the site's own function that called it.
+// Functions says where a task's script time went, costliest first.
+// Time in a library counts for the site's own function that called it.
 func (t Task) Functions(sources func([]stack.Frame) []stack.Frame) (costs []Cost) {
 	times := map[stack.Frame]float64{}
 	for n, lasted := range t.scripts {

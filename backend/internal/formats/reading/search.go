@@ -50,7 +50,8 @@ func (t Text) Search(query string, skip, budget int) (string, error) {
 		}
 		for match := pattern.FindStringIndex(section[at:]); match != nil; match = pattern.FindStringIndex(section[at:]) {
 			start, end := lineAround(section, at+match[0], at+match[1])
-			offset, line = offset+quote.Length(section[counted:max(start, counted)]), line+strings.Count(section[counted:max(start, counted)], "\n")
+			offset, line = offset+quote.Length(section[counted:max(start, counted)]), line+
+				strings.Count(section[counted:max(start, counted)], "\n")
 			counted, at = max(start, counted), end
 			if found++; found <= skip {
 				continue
@@ -71,7 +72,8 @@ func (t Text) Search(query string, skip, budget int) (string, error) {
 		rows = []string{fmt.Sprintf("No match for %s.", quote.Text(query))}
 	}
 	if textless > 0 && t.Pages > 0 {
-		rows = append(rows, fmt.Sprintf("… %d of the %d pages have no text and could not be searched; they may be scans", textless, t.Pages))
+		rows = append(rows, fmt.Sprintf(
+			"… %d of the %d pages have no text and could not be searched; they may be scans", textless, t.Pages))
 	}
 	return strings.Join(rows, "\n"), nil
 }

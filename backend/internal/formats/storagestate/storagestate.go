@@ -132,13 +132,16 @@ func (c cookie) param() (*network.CookieParam, error) {
 		sameSite = ""
 	}
 	param := &network.CookieParam{
-		Name: c.Name, Value: c.Value, URL: c.URL, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: sameSite,
+		Name: c.Name, Value: c.Value, URL: c.URL, Domain: c.Domain, Path: c.Path, HTTPOnly: c.HTTPOnly,
+		Secure: c.Secure, SameSite: sameSite,
 	}
 	if c.Expires > 0 {
 		param.Expires = cdp.TimeSinceEpoch(c.Expires)
 	}
 	if c.PartitionKey != "" {
-		param.PartitionKey = &network.CookiePartitionKey{TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor}
+		param.PartitionKey = &network.CookiePartitionKey{
+			TopLevelSite: c.PartitionKey, HasCrossSiteAncestor: c.CrossSiteAncestor == nil || *c.CrossSiteAncestor,
+		}
 	}
 	return param, nil
 }

@@ -19,8 +19,10 @@ type actArgs struct {
 }
 
 var actTool = define("browser_act", acts,
-	`Run 1-20 actions with real input and return what changed. Target each by ref; or role and name, label, placeholder, text, testId or selector; or x and y. `+
-		`set_value replaces, type appends. accept and dismiss take ref "dialog"; scroll takes ref "page". Stops at a failure, dialog or navigation.`,
+	`Run 1-20 actions with real input and return what changed. Target each by ref; `+
+		`or role and name, label, placeholder, text, testId or selector; or x and y. `+
+		`set_value replaces, type appends. accept and dismiss take ref "dialog"; scroll takes ref "page". `+
+		`Stops at a failure, dialog or navigation.`,
 	act)
 
 func (a actArgs) plan(plan *step.Plan) { planAction(a.Actions[0], plan) }

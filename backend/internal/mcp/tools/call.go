@@ -74,7 +74,9 @@ func (c *call) announcement(message string) string {
 
 func fewOf(problems []string) []string {
 	if more := len(problems) - maxProblems; more > 0 {
-		return slices.Concat(problems[:maxProblems], []string{fmt.Sprintf("… and %d more errors: see browser_console and browser_network", more)})
+		return slices.Concat(problems[:maxProblems], []string{
+			fmt.Sprintf("… and %d more errors: see browser_console and browser_network", more),
+		})
 	}
 	return problems
 }
@@ -91,7 +93,8 @@ func (c *call) header() string {
 func (c *call) describeTab(tab *browser.Tab) string {
 	info, limit := tab.Info(), c.reply.limit
 	title, address := c.Redactor.Text(info.Title), c.Redactor.Text(info.URL)
-	return fmt.Sprintf("%s %s %s", tab.ID, quote.Text(quote.Cut(title, min(maxTitle, limit/10))), quote.Cut(address, min(step.MaxAddress, limit/5))) + contextNote(tab)
+	return fmt.Sprintf("%s %s %s", tab.ID, quote.Text(quote.Cut(title, min(maxTitle, limit/10))),
+		quote.Cut(address, min(step.MaxAddress, limit/5))) + contextNote(tab)
 }
 
 // show writes the header first and the Look's output last, in the room that is left.

@@ -19,12 +19,14 @@ import (
 // allowedMethods stay within one tab: none reaches other tabs, cookie stores or files, or navigates.
 var allowedMethods = map[string]string{
 	"Accessibility": "getFullAXTree getPartialAXTree queryAXTree",
-	"CSS":           "enable disable getComputedStyleForNode getInlineStylesForNode getMatchedStylesForNode getPlatformFontsForNode forcePseudoState",
+	"CSS": "enable disable getComputedStyleForNode getInlineStylesForNode getMatchedStylesForNode " +
+		"getPlatformFontsForNode forcePseudoState",
 	"DOM": "enable getDocument describeNode getAttributes getBoxModel getContentQuads getNodeForLocation getOuterHTML " +
 		"querySelector querySelectorAll resolveNode focus scrollIntoViewIfNeeded",
 	"DOMDebugger": "getEventListeners",
 	"DOMSnapshot": "captureSnapshot",
-	"Emulation": "setCPUThrottlingRate setEmulatedMedia setEmulatedVisionDeficiency setGeolocationOverride clearGeolocationOverride " +
+	"Emulation": "setCPUThrottlingRate setEmulatedMedia setEmulatedVisionDeficiency setGeolocationOverride " +
+		"clearGeolocationOverride " +
 		"setLocaleOverride setTimezoneOverride",
 	"Input":       "dispatchMouseEvent dispatchTouchEvent insertText",
 	"Network":     "emulateNetworkConditions setBlockedURLs setCacheDisabled",
@@ -51,11 +53,14 @@ func sendCDP(c *call, args cdpArgs) error {
 	}
 	domain, method, _ := strings.Cut(args.Method, ".")
 	if allowed := strings.Fields(allowedMethods[domain]); !slices.Contains(allowed, method) {
-		return fault.New(fault.NotAllowed, "%s is not on browser_cdp's allowlist, which is fixed. Of that domain it has %v; docs/tools.md lists all.", quote.Value(args.Method), allowed)
+		return fault.New(fault.NotAllowed,
+			"%s is not on browser_cdp's allowlist, which is fixed. Of that domain it has %v; docs/tools.md lists all.",
+			quote.Value(args.Method), allowed)
 	}
 	for _, name := range refusedParams {
 		if _, given := args.Params[name]; given {
-			return fault.New(fault.NotAllowed, "browser_cdp takes no %s. To run script in a frame, use browser_eval with a ref.", name)
+			return fault.New(fault.NotAllowed,
+				"browser_cdp takes no %s. To run script in a frame, use browser_eval with a ref.", name)
 		}
 	}
 	if err := beginScript(c); err != nil {
@@ -83,6 +88,7 @@ func sendCDP(c *call, args cdpArgs) error {
 	c.Page.NoteCommand(page.Override{Method: args.Method, Params: string(sent)})
 	// Chromium escapes all that is not ASCII, which would hide a secret from the redactor.
 	_ = result.Format(jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(false)) // It has been parsed once already.
-	c.reply.sayJSON(c.maskJSON(string(result), secrets), cmp.Or(map[string]string{"Profiler.stop": "browser_perf sums up a profile"}[args.Method], "ask for less"))
+	c.reply.sayJSON(c.maskJSON(string(result), secrets),
+		cmp.Or(map[string]string{"Profiler.stop": "browser_perf sums up a profile"}[args.Method], "ask for less"))
 	return nil
 }

@@ -17,7 +17,8 @@ type clipboardArgs struct {
 	Common
 }
 
-var clipboardTool = define("browser_clipboard", acts, "Read or write the browser's clipboard, which ctrl+c and ctrl+v use.", useClipboard)
+var clipboardTool = define("browser_clipboard", acts,
+	"Read or write the browser's clipboard, which ctrl+c and ctrl+v use.", useClipboard)
 
 func useClipboard(c *call, args clipboardArgs) error {
 	writing := args.Action == "write"

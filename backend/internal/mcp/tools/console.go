@@ -16,7 +16,8 @@ type consoleArgs struct {
 	Common
 }
 
-var consoleTool = define("browser_console", reads, "Read the console messages and uncaught errors of all frames and workers, with source-mapped stacks.", listConsole)
+var consoleTool = define("browser_console", reads,
+	"Read the console messages and uncaught errors of all frames and workers, with source-mapped stacks.", listConsole)
 
 func listConsole(c *call, args consoleArgs) error {
 	if err := useHistory(c); err != nil {
@@ -25,7 +26,9 @@ func listConsole(c *call, args consoleArgs) error {
 	cursor := cursorOf(c, args.Since, c.Tab.State.LastConsole())
 	spellOutObjects(c, cursor)
 	entries, lost := c.Tab.State.Console(cursor)
-	found := listing{Stretch: args.Stretch, what: "messages", lost: lost, next: cursor + lost + len(entries), searched: args.Only != ""}
+	found := listing{
+		Stretch: args.Stretch, what: "messages", lost: lost, next: cursor + lost + len(entries), searched: args.Only != "",
+	}
 	places, done := c.places()
 	defer done()
 	for _, entry := range entries {

@@ -27,7 +27,9 @@ const (
 	maxSlowdown = 20
 )
 
-var grantable = []string{"clipboard-read", "clipboard-write", "geolocation", "notifications", "persistent-storage", "screen-wake-lock"}
+var grantable = []string{
+	"clipboard-read", "clipboard-write", "geolocation", "notifications", "persistent-storage", "screen-wake-lock",
+}
 
 var phone = page.Viewport{Width: 390, Height: 844}
 
@@ -53,7 +55,8 @@ type emulateArgs struct {
 	Common
 }
 
-var emulateTool = define("browser_emulate", acts, "Set the tab's size in CSS pixels, look, location, permissions, speed or locale, until reset.", emulate)
+var emulateTool = define("browser_emulate", acts,
+	"Set the tab's size in CSS pixels, look, location, permissions, speed or locale, until reset.", emulate)
 
 // check rejects arguments that are invalid for any tab, and normalizes the rest.
 func (a *emulateArgs) check() error {
@@ -69,7 +72,9 @@ func (a *emulateArgs) check() error {
 	case a.Latitude == nil || a.Longitude == nil:
 		return fault.Invalid("latitude and longitude go together. Give both.")
 	case math.Abs(*a.Latitude) > 90 || math.Abs(*a.Longitude) > 180:
-		return fault.Invalid("latitude runs from -90 to 90 and longitude from -180 to 180, so %g, %g is no place. Check their order.", *a.Latitude, *a.Longitude)
+		return fault.Invalid(
+			"latitude runs from -90 to 90 and longitude from -180 to 180, so %g, %g is no place. Check their order.",
+			*a.Latitude, *a.Longitude)
 	}
 	if a.CPU != 0 && (a.CPU < 1 || a.CPU > maxSlowdown) {
 		return fault.Invalid("cpu is how many times slower the page runs, from 1 to %d, not %g.", maxSlowdown, a.CPU)
@@ -82,7 +87,8 @@ func (a *emulateArgs) check() error {
 		a.Locale = tag.String()
 	}
 	if a.Timezone = strings.TrimSpace(a.Timezone); reflect.DeepEqual(*a, emulateArgs{Common: a.Common}) {
-		return fault.Invalid("Give width and height, mobile, colorScheme, latitude and longitude, permissions, network, cpu, locale, timezone, or reset.")
+		return fault.Invalid("Give width and height, mobile, colorScheme, latitude and longitude, permissions, " +
+			"network, cpu, locale, timezone, or reset.")
 	}
 	return nil
 }
@@ -141,7 +147,10 @@ func emulate(c *call, args emulateArgs) (err error) {
 	if err := c.Read(func(ctx context.Context) (err error) {
 		if refusal, refused := errors.AsType[*cdp.Error](await(ctx)); refused {
 			c.Page.Emulate(before)
-			return fault.Invalid(`The browser refused that (%s), so the emulation is as it was. A timezone is a name such as "Asia/Tokyo"; tabs that share a process can have only one, and one locale.`, refusal.Message)
+			return fault.Invalid(
+				`The browser refused that (%s), so the emulation is as it was. `+
+					`A timezone is a name such as "Asia/Tokyo"; `+
+					`tabs that share a process can have only one, and one locale.`, refusal.Message)
 		}
 		if err = action.NextChange(ctx, c.Page); err == nil {
 			shown, err = c.Page.Layout(ctx)
@@ -152,7 +161,8 @@ func emulate(c *call, args emulateArgs) (err error) {
 	}
 	text := fmt.Sprintf("The page is laid out at %g×%g", shown.View.Width, shown.View.Height)
 	if viewport := wanted.Viewport; viewport.Mobile {
-		text += fmt.Sprintf(" on a %d×%d phone screen; reload it if the site chooses by user agent", viewport.Width, viewport.Height)
+		text += fmt.Sprintf(" on a %d×%d phone screen; reload it if the site chooses by user agent",
+			viewport.Width, viewport.Height)
 	}
 	c.reply.say(text+".", c.inForce(c.Tab, func(a page.Alteration) bool { return a.Kind != "phone" && a.Kind != "viewport" }))
 	if args.Locale+args.Timezone != "" {
@@ -172,20 +182,28 @@ func grantOf(c *call, asked []string, wanted page.Emulation) (page.Grant, error)
 	for _, name := range names {
 		switch {
 		case name == "camera" || name == "microphone":
-			return page.Grant{}, fault.New(fault.NotAllowed, "An agent cannot grant %s, which is the person's real one. Leave it out.", name)
+			return page.Grant{}, fault.New(fault.NotAllowed,
+				"An agent cannot grant %s, which is the person's real one. Leave it out.", name)
 		case !slices.Contains(grantable, name):
-			return page.Grant{}, fault.Invalid("permissions cannot have %s. Use any of: %s.", quote.Value(name), strings.Join(grantable, ", "))
+			return page.Grant{}, fault.Invalid("permissions cannot have %s. Use any of: %s.",
+				quote.Value(name), strings.Join(grantable, ", "))
 		case name == "geolocation" && wanted.Location == (page.Location{}):
-			return page.Grant{}, fault.Invalid("Without a location, geolocation would give away the person's real one. Give latitude and longitude, which also grants it.")
+			return page.Grant{}, fault.Invalid(
+				"Without a location, geolocation would give away the person's real one. " +
+					"Give latitude and longitude, which also grants it.")
 		case strings.HasPrefix(name, "clipboard") && c.Page.Traits().Windowed && !c.Settings.Get().AgentClipboard:
-			return page.Grant{}, fault.New(fault.NotAllowed, "This browser shares the person's clipboard, which is closed to agents (the setting agentClipboard). Leave %s out.", name)
+			return page.Grant{}, fault.New(fault.NotAllowed,
+				"This browser shares the person's clipboard, which is closed to agents (the setting agentClipboard). "+
+					"Leave %s out.", name)
 		}
 	}
 	switch {
 	case c.Tab.Kind == driver.Personal:
-		return page.Grant{}, fault.New(fault.NotAllowed, "The person's own browser lets only them grant permissions. Ask with browser_ask_user, or use Pillion's browser.")
+		return page.Grant{}, fault.New(fault.NotAllowed, "The person's own browser lets only them grant permissions. "+
+			"Ask with browser_ask_user, or use Pillion's browser.")
 	case origin == "":
-		return page.Grant{}, fault.Invalid("Permissions go to the site that the tab shows, and it shows none. Navigate there first.")
+		return page.Grant{}, fault.Invalid(
+			"Permissions go to the site that the tab shows, and it shows none. Navigate there first.")
 	}
 	if wanted.Grant.Origin == origin {
 		names = append(names, strings.Fields(wanted.Grant.Names)...)

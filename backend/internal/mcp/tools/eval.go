@@ -71,11 +71,13 @@ func eval(c *call, args evalArgs) error {
 	text := c.maskJSON(result.JSON, secrets)
 	if args.Path != "" {
 		if args.Raw && cdp.Decode([]byte(text), &text) != nil {
-			return step.Explained(fault.InvalidRequest, fault.NoAdvice, "The script ran, but its result is no string, so it was not saved raw. Return a string, or leave raw out.")
+			return step.Explained(fault.InvalidRequest, fault.NoAdvice,
+				"The script ran, but its result is no string, so it was not saved raw. Return a string, or leave raw out.")
 		}
 		path, err := c.Save(args.Path, []byte(text))
 		if err != nil {
-			return step.Explained(fault.CodeOf(err), fault.NoAdvice, "The script ran, but its result was not saved. %s", fault.MessageOf(err))
+			return step.Explained(fault.CodeOf(err), fault.NoAdvice, "The script ran, but its result was not saved. %s",
+				fault.MessageOf(err))
 		}
 		c.reply.sayf("Saved %d characters to %s", quote.Length(text), path)
 		c.reply.say(maskedNote(strings.Count(text, redact.Mask) - strings.Count(result.JSON, redact.Mask)))
@@ -111,12 +113,15 @@ func evaluate(guarded context.Context, c *call, element snapshot.Element, expres
 	thrown, isThrown := errors.AsType[*page.ScriptError](err)
 	switch err = element.Document.Explain(err); {
 	case isThrown:
-		err = fault.New(fault.ScriptError, "The script threw %s. Correct it and call again.", quote.Text(quote.Cut(c.Redactor.Text(thrown.Text), 1000)))
+		err = fault.New(fault.ScriptError, "The script threw %s. Correct it and call again.",
+			quote.Text(quote.Cut(c.Redactor.Text(thrown.Text), 1000)))
 	case errors.Is(err, context.DeadlineExceeded):
 		c.Page.Interrupt(c.Ctx)
-		err = step.Explained(fault.Timeout, fault.NoAdvice, "The script did not finish in %s; what it did until then stays. Make it return sooner.", evalLimit)
+		err = step.Explained(fault.Timeout, fault.NoAdvice,
+			"The script did not finish in %s; what it did until then stays. Make it return sooner.", evalLimit)
 	case fault.CodeOf(err) == fault.DialogOpen:
-		err = step.Explained(fault.DialogOpen, fault.AdviceOf(err), "The script is waiting, and its result will be lost. %s", fault.MessageOf(err))
+		err = step.Explained(fault.DialogOpen, fault.AdviceOf(err),
+			"The script is waiting, and its result will be lost. %s", fault.MessageOf(err))
 	}
 	return result, err
 }
@@ -125,7 +130,8 @@ func runScript(ctx context.Context, element snapshot.Element, expression string)
 	d := element.Document
 	group, release := d.ObjectGroup()
 	defer release()
-	resolved, err := cdp.Call(ctx, d.Session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: element.Node, ObjectGroup: group})
+	resolved, err := cdp.Call(ctx, d.Session, dom.ResolveNode,
+		dom.ResolveNodeParams{BackendNodeID: element.Node, ObjectGroup: group})
 	if err != nil {
 		return result, err
 	}
@@ -134,7 +140,8 @@ func runScript(ctx context.Context, element snapshot.Element, expression string)
 		ReplMode: new(true), AwaitPromise: new(true), Silent: new(true),
 	}
 	ran, err := cdp.Call(ctx, d.Session, runtime.Evaluate, params)
-	if err == nil && ran.ExceptionDetails != nil && strings.HasPrefix(page.Thrown(ran.ExceptionDetails).Error(), "SyntaxError: Illegal return") {
+	if err == nil && ran.ExceptionDetails != nil &&
+		strings.HasPrefix(page.Thrown(ran.ExceptionDetails).Error(), "SyntaxError: Illegal return") {
 		// It never ran, and was meant as a function's body.
 		params.Expression = "(async () => {" + expression + "\n})"
 		ran, err = cdp.Call(ctx, d.Session, runtime.Evaluate, params)
@@ -147,7 +154,8 @@ func runScript(ctx context.Context, element snapshot.Element, expression string)
 		return result, err
 	}
 	written, err := cdp.Call(ctx, d.Session, runtime.CallFunctionOn, runtime.CallFunctionOnParams{
-		FunctionDeclaration: serializer, ObjectID: resolved.Object.ObjectID, AwaitPromise: new(true), ReturnByValue: new(true), Silent: new(true),
+		FunctionDeclaration: serializer, ObjectID: resolved.Object.ObjectID, AwaitPromise: new(true),
+		ReturnByValue: new(true), Silent: new(true),
 		Arguments: []*runtime.CallArgument{
 			page.ArgumentOf(ran.Result),
 			{ObjectID: resolved.Object.ObjectID},
@@ -172,7 +180,9 @@ func mayEval(c *call) error {
 	if c.Settings.Get().AllowEval {
 		return nil
 	}
-	return fault.New(fault.NotAllowed, "Running script is turned off (the setting allowEval). The person can turn it on in Pillion's settings; the other tools still work.")
+	return fault.New(fault.NotAllowed,
+		"Running script is turned off (the setting allowEval). The person can turn it on in Pillion's settings; "+
+			"the other tools still work.")
 }
 
 func beginScript(c *call) error {
@@ -185,7 +195,8 @@ func beginScript(c *call) error {
 // withholdResult covers a script that was still running when the person took a related tab over.
 func withholdResult(c *call) error {
 	if err := c.Control.MayScript(c.Tab); err != nil && c.Ctx.Err() == nil {
-		return step.Explained(fault.UserTookOver, fault.AwaitHandBack, "The script ran, but its result is withheld. %s", fault.MessageOf(err))
+		return step.Explained(fault.UserTookOver, fault.AwaitHandBack, "The script ran, but its result is withheld. %s",
+			fault.MessageOf(err))
 	}
 	return nil
 }

@@ -39,7 +39,9 @@ var extractTool = define("browser_extract", acts,
 var fieldForm = regexp.MustCompile(`(?s)^([^=]+)=(.*?)(?:@([\w:-]+))?$`)
 
 func (a extractArgs) parse() (asked step.Extraction, names []string, err error) {
-	asked = step.Extraction{Ref: snapshot.CleanRef(a.Ref), Selector: a.Selector, Next: strings.TrimSpace(a.Next), MaxRows: max(a.MaxRows, 0)}
+	asked = step.Extraction{
+		Ref: snapshot.CleanRef(a.Ref), Selector: a.Selector, Next: strings.TrimSpace(a.Next), MaxRows: max(a.MaxRows, 0),
+	}
 	if asked.Ref == action.PageRef {
 		asked.Ref = ""
 	}
@@ -57,7 +59,8 @@ func (a extractArgs) parse() (asked step.Extraction, names []string, err error) 
 	for _, field := range a.Fields {
 		parts := fieldForm.FindStringSubmatch(strings.TrimSpace(field))
 		if parts == nil {
-			return asked, nil, fault.Invalid(`The field %s has no name. Write it as "price=.amount" or "link=a@href".`, quote.Value(field))
+			return asked, nil, fault.Invalid(`The field %s has no name. Write it as "price=.amount" or "link=a@href".`,
+				quote.Value(field))
 		}
 		names = append(names, strings.TrimSpace(parts[1]))
 		asked.Fields = append(asked.Fields, script.RowField{Selector: strings.TrimSpace(parts[2]), Attribute: parts[3]})
@@ -183,7 +186,8 @@ func (r *collector) report(got *step.Extracted, asked step.Extraction) {
 			r.reply.sayf("%d cell(s) would have been formulas, and got a leading apostrophe.", file.Escaped)
 		}
 		if file.Fragile > 0 {
-			r.reply.sayf("%d cell(s) are numbers with a leading zero or over 15 digits. The file has them whole; a spreadsheet keeps them only if they are imported as text.", file.Fragile)
+			r.reply.sayf("%d cell(s) are numbers with a leading zero or over 15 digits. The file has them whole; "+
+				"a spreadsheet keeps them only if they are imported as text.", file.Fragile)
 		}
 	}
 	if r.sample == nil {
@@ -199,7 +203,8 @@ func howItEnded(got *step.Extracted, asked step.Extraction) string {
 	const goOn = "Call again with the same arguments to go on from here; the rows are added to the same file."
 	next := quote.Text(asked.Next)
 	if got.Total > got.Rows && got.Ended >= step.OnePage && got.Ended <= step.LastPage {
-		return fmt.Sprintf(`That is not all: the grid says that it has %d. Give next: "scroll", or the name of its next-page control.`, got.Total)
+		return fmt.Sprintf(`That is not all: the grid says that it has %d. Give next: `+
+			`"scroll", or the name of its next-page control.`, got.Total)
 	}
 	switch got.Ended {
 	case step.Interrupted:
@@ -211,7 +216,8 @@ func howItEnded(got *step.Extracted, asked step.Extraction) string {
 	case step.OnePage:
 		return "That is all on this page; give next to follow further ones."
 	case step.NoControl:
-		return fmt.Sprintf("That is all on this page, which has no control named %s. If there are more pages, check that name.", next)
+		return fmt.Sprintf(
+			"That is all on this page, which has no control named %s. If there are more pages, check that name.", next)
 	case step.Unchanged:
 		return fmt.Sprintf("That may not be all: %s can still be clicked, but brought no other rows.", next)
 	case step.OtherColumns:

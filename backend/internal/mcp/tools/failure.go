@@ -23,14 +23,16 @@ var advice = [fault.Advices]string{
 	fault.ClickAndType:        "Choose a field from the snapshot, or click it and use browser_keys.",
 	fault.ListBrowsers:        "List them with browser_manage status.",
 	fault.ListTabs:            "List the tabs with browser_tabs.",
-	fault.OpenCleanTab:        "For a clean page, open its address with browser_navigate newTab (and its context, if it has one), and fill it before any script or mock.",
-	fault.ReloadForSecret:     "For a clean page, clear any mocks and reload with browser_navigate, and fill it before any script.",
-	fault.OpenTab:             "Open your own with browser_navigate.",
-	fault.OpenInNewTab:        "Try again, or open the address with newTab.",
-	fault.ReloadTab:           "Reload it with browser_navigate, or close it.",
-	fault.ReuseAgent:          "Use an existing agent name, or reset one with browser_manage.",
-	fault.SelectTab:           "Select it with browser_tabs.",
-	fault.SendTheRest:         "Send it, and the steps after it, in another call.",
+	fault.OpenCleanTab: "For a clean page, open its address with browser_navigate newTab (and its context, " +
+		"if it has one), and fill it before any script or mock.",
+	fault.ReloadForSecret: "For a clean page, clear any mocks and reload with browser_navigate, " +
+		"and fill it before any script.",
+	fault.OpenTab:      "Open your own with browser_navigate.",
+	fault.OpenInNewTab: "Try again, or open the address with newTab.",
+	fault.ReloadTab:    "Reload it with browser_navigate, or close it.",
+	fault.ReuseAgent:   "Use an existing agent name, or reset one with browser_manage.",
+	fault.SelectTab:    "Select it with browser_tabs.",
+	fault.SendTheRest:  "Send it, and the steps after it, in another call.",
 }
 
 // failureText is a failure as an agent reads it.

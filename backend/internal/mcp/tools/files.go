@@ -42,7 +42,9 @@ func (a filesArgs) onlyReads() bool {
 	return a.Action == "downloads" || a.Action == "wait_download" || a.Action == "read"
 }
 
-var filesTool = define("browser_files", acts, "List your downloads, wait for one to finish, read a PDF or text file, or save the page as a PDF, its requests as a HAR or the tab as a video.", manageFiles)
+var filesTool = define("browser_files", acts,
+	"List your downloads, wait for one to finish, read a PDF or text file, or save the page as a PDF, "+
+		"its requests as a HAR or the tab as a video.", manageFiles)
 
 func manageFiles(c *call, args filesArgs) error {
 	switch args.Action {
@@ -103,9 +105,11 @@ func waitForDownload(c *call, timeout time.Duration) error {
 	case !done && latest.Running():
 		return fault.New(fault.Timeout, "After %s it is still %s. Wait again.", timeout, downloadRow(latest.Download))
 	case !done:
-		return fault.New(fault.Timeout, "No download began since your last action, in %s. Start one, or list earlier ones with action downloads.", timeout)
+		return fault.New(fault.Timeout,
+			"No download began since your last action, in %s. Start one, or list earlier ones with action downloads.", timeout)
 	case latest.State == driver.DownloadFailed:
-		return fault.New(fault.NavigationFailed, "The download of %s failed. Start it again.", quote.Text(quote.Cut(latest.Name, 200)))
+		return fault.New(fault.NavigationFailed, "The download of %s failed. Start it again.",
+			quote.Text(quote.Cut(latest.Name, 200)))
 	}
 	c.reply.say(downloadRow(latest.Download))
 	c.awaitedDownload = latest.Name
@@ -133,7 +137,8 @@ func readFile(c *call, args filesArgs) error {
 	case utf8.Valid(text) && !bytes.ContainsRune(text, 0):
 		shown, err = c.ReadText(strings.ReplaceAll(string(text), "\r\n", "\n"), part, c.reply.room())
 	default:
-		err = fault.Invalid("%q is neither a PDF nor text in UTF-8 or UTF-16, so it cannot be read here. Use a program that knows its format.", path)
+		err = fault.Invalid("%q is neither a PDF nor text in UTF-8 or UTF-16, so it cannot be read here. "+
+			"Use a program that knows its format.", path)
 	}
 	c.reply.say(shown)
 	return err
@@ -147,7 +152,8 @@ func savePDF(c *call, path string) error {
 	if err := c.Read(func(ctx context.Context) error {
 		// A PDF keeps the text under a blanked-out area.
 		if err := autofill.Search(ctx, c.Page, c.Redactor); err != nil || c.Tab.State.Trust.ReachesSecret() {
-			return cmp.Or(err, fault.New(fault.NotAllowed, "No PDF is made, because %w. Finish signing in, or leave the page, first.", page.ErrHasSecret))
+			return cmp.Or(err, fault.New(fault.NotAllowed,
+				"No PDF is made, because %w. Finish signing in, or leave the page, first.", page.ErrHasSecret))
 		}
 		var err error
 		printed, err = cdp.Call(ctx, c.Page.Session(), cdppage.PrintToPDF, cdppage.PrintToPDFParams{PrintBackground: new(true)})
@@ -164,7 +170,8 @@ func savePDF(c *call, path string) error {
 
 // defaultPath names a new file in the downloads folder after the tab and the time.
 func defaultPath(c *call, extension string) string {
-	return filepath.Join(c.Settings.DownloadDir(), c.Tab.ID+"-"+strings.ReplaceAll(time.Now().Format("20060102-150405.000"), ".", "-")+extension)
+	return filepath.Join(c.Settings.DownloadDir(),
+		c.Tab.ID+"-"+strings.ReplaceAll(time.Now().Format("20060102-150405.000"), ".", "-")+extension)
 }
 
 // maskedNote must be called after saving any text, so that masking in a file is always reported.
@@ -172,5 +179,6 @@ func maskedNote(count int) string {
 	if count <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("In the file, %s stands for %d value(s) that were taken for a password, key or card number.", redact.Mask, count)
+	return fmt.Sprintf("In the file, %s stands for %d value(s) that were taken for a password, key or card number.",
+		redact.Mask, count)
 }

@@ -25,7 +25,8 @@ type flowArgs struct {
 func (a flowArgs) onlyReads() bool { return a.Action == "list" || a.Action == "show" }
 
 var flowTool = define("browser_flow", acts,
-	"Save the steps that you have just done, and later run them with other params in one call. After FLOW_STOPPED, do that step yourself and resume.",
+	"Save the steps that you have just done, and later run them with other params in one call. "+
+		"After FLOW_STOPPED, do that step yourself and resume.",
 	manageFlows)
 
 func (a flowArgs) plan(plan *step.Plan) {
@@ -124,7 +125,8 @@ func flowsStartingAt(entries []flow.Entry, addresses ...string) string {
 	var named []string
 	for _, entry := range entries {
 		start := policy.Origin(entry.Flow.Start())
-		if entry.Problem == nil && start != "" && slices.ContainsFunc(addresses, func(address string) bool { return policy.Origin(address) == start }) {
+		if entry.Problem == nil && start != "" &&
+			slices.ContainsFunc(addresses, func(address string) bool { return policy.Origin(address) == start }) {
 			named = append(named, entry.Signature())
 		}
 	}

@@ -87,7 +87,9 @@ func stitch(ctx context.Context, c *call, scroller script.Scroller, view, area p
 		if err != nil {
 			return nil, err
 		}
-		shot, err := c.Page.Screen.Capture(ctx, cdppage.CaptureScreenshotParams{Format: cdppage.CaptureScreenshotFormatPng, OptimizeForSpeed: new(true)})
+		shot, err := c.Page.Screen.Capture(ctx, cdppage.CaptureScreenshotParams{
+			Format: cdppage.CaptureScreenshotFormatPng, OptimizeForSpeed: new(true),
+		})
 		if err != nil {
 			return nil, err
 		}

@@ -16,7 +16,8 @@ type askArgs struct {
 }
 
 var askTool = define("browser_ask_user", acts,
-	`Give the tab to the person, for a sign-in, captcha or decision, and wait until they hand it back. Call again after "still waiting".`,
+	`Give the tab to the person, for a sign-in, captcha or decision, and wait until they hand it back. `+
+		`Call again after "still waiting".`,
 	askUser)
 
 func askUser(c *call, args askArgs) error {

@@ -42,7 +42,8 @@ func saveHAR(c *call, path string) error {
 		c.reply.sayf("%d older requests are no longer kept.", lost)
 	}
 	if archive.Bodiless > 0 {
-		c.reply.sayf("%d responses have no body in it: they are not text, are withheld or unfinished, or the browser no longer holds them.", archive.Bodiless)
+		c.reply.sayf("%d responses have no body in it: "+
+			"they are not text, are withheld or unfinished, or the browser no longer holds them.", archive.Bodiless)
 	}
 	c.reply.say(maskedNote(archive.Masked))
 	return nil

@@ -46,7 +46,8 @@ func cursorOf(c *call, since *int, last int) int {
 		return 0
 	}
 	if *since > last {
-		c.reply.sayf("The cursor %d is from another tab, or from before Pillion was killed, so this starts at the first entry.", *since)
+		c.reply.sayf(
+			"The cursor %d is from another tab, or from before Pillion was killed, so this starts at the first entry.", *since)
 		return 0
 	}
 	return max(*since, 0)

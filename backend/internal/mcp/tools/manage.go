@@ -21,7 +21,8 @@ type manageArgs struct {
 func (a manageArgs) onlyReads() bool { return a.Action == "" || a.Action == "status" }
 
 var manageTool = define("browser_manage", acts,
-	"status lists browsers, agents and control. end_turn releases your tabs when you finish. Only when the person asks: cleanup closes your unmarked tabs, reset also forgets you, restart restarts the browser.",
+	"status lists browsers, agents and control. end_turn releases your tabs when you finish. "+
+		"Only when the person asks: cleanup closes your unmarked tabs, reset also forgets you, restart restarts the browser.",
 	manage)
 
 func manage(c *call, args manageArgs) error {
@@ -39,7 +40,8 @@ func manage(c *call, args manageArgs) error {
 		c.reply.say(c.Control.Reset().String(), "You have no current tab now.")
 	case "restart":
 		if !args.Confirmed {
-			return fault.New(fault.NotAllowed, "A restart reloads every tab of every agent, and loses unsaved input. If the person asked for it, call again with confirmed true.")
+			return fault.New(fault.NotAllowed, "A restart reloads every tab of every agent, and loses unsaved input. "+
+				"If the person asked for it, call again with confirmed true.")
 		}
 		if err := c.Control.Restart(); err != nil {
 			return err
@@ -71,7 +73,8 @@ func sayStatus(c *call) {
 	}
 	rows = append(rows, "agents:")
 	for _, agent := range state.Agents {
-		row := fmt.Sprintf("  %s current=%s tabs=%s", quote.Text(agent.Name), cmp.Or(agent.Current, "none"), cmp.Or(strings.Join(owned[agent.Name], ","), "none"))
+		row := fmt.Sprintf("  %s current=%s tabs=%s", quote.Text(agent.Name), cmp.Or(agent.Current, "none"),
+			cmp.Or(strings.Join(owned[agent.Name], ","), "none"))
 		if agent.Name == c.Control.Agent() {
 			row += " (you)"
 		} else if agent.Busy {

@@ -87,7 +87,8 @@ func (a mockArgs) mock() (mock traffic.Mock, err error) {
 	case a.URL == "" || len(a.URL) > maxMockURL:
 		return mock, fault.Invalid(`A mock needs a url of up to %d characters, such as "/api/orders*".`, maxMockURL)
 	case strings.HasPrefix(a.URL, "ws:") || strings.HasPrefix(a.URL, "wss:"):
-		return mock, fault.Invalid("The browser lets no WebSocket be mocked. Mock an http or https request, or use browser_emulate network offline.")
+		return mock, fault.Invalid("The browser lets no WebSocket be mocked. " +
+			"Mock an http or https request, or use browser_emulate network offline.")
 	case a.Method != "" && !httpguts.ValidHeaderFieldName(a.Method):
 		return mock, fault.Invalid("method cannot be %s. Give one, such as POST, or leave it out for all.", quote.Value(a.Method))
 	case a.Status != 0 && (a.Status < 200 || a.Status > 599):
@@ -115,7 +116,8 @@ func (a mockArgs) mock() (mock traffic.Mock, err error) {
 	mock.Headers["Content-Type"] = cmp.Or(a.ContentType, mock.Headers["Content-Type"])
 	for name, value := range mock.Headers {
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return mock, fault.Invalid("%s: %s is no valid header. Correct it and call again.", quote.Value(name), quote.Value(value))
+			return mock, fault.Invalid("%s: %s is no valid header. Correct it and call again.",
+				quote.Value(name), quote.Value(value))
 		}
 	}
 	return mock, nil
@@ -134,7 +136,9 @@ func addMock(c *call, args mockArgs) error {
 		return err
 	}
 	if mock.Status != 0 && !c.Settings.Get().AllowEval {
-		return fault.New(fault.NotAllowed, "A mock's answer can be script, and running script is turned off (the setting allowEval). Use fail or delayMs, or ask the person to turn it on.")
+		return fault.New(fault.NotAllowed,
+			"A mock's answer can be script, and running script is turned off (the setting allowEval). "+
+				"Use fail or delayMs, or ask the person to turn it on.")
 	}
 	// An agent may want its mocks in place before the first page loads.
 	if err := c.ChooseTab(step.Navigation{}); err != nil {
@@ -165,7 +169,8 @@ func clearMocks(c *call, args mockArgs) error {
 	if args.URL+args.Method == "" {
 		c.Page.EndOverrides(page.BlockMethod)
 	} else if !slices.ContainsFunc(c.Tab.State.Mocks(), meant) {
-		return fault.Invalid("The tab has no mock for %s. List them, or leave url and method out to clear all.", quote.Value(strings.TrimSpace(args.Method+" "+args.URL)))
+		return fault.Invalid("The tab has no mock for %s. List them, or leave url and method out to clear all.",
+			quote.Value(strings.TrimSpace(args.Method+" "+args.URL)))
 	}
 	return editMocks(c, func(mocks []traffic.Mock) []traffic.Mock { return slices.DeleteFunc(mocks, meant) })
 }

@@ -33,7 +33,8 @@ type networkArgs struct {
 	Common
 }
 
-var networkTool = define("browser_network", reads, "List the tab's requests, WebSockets and event streams, or show one.", listRequests)
+var networkTool = define("browser_network", reads,
+	"List the tab's requests, WebSockets and event streams, or show one.", listRequests)
 
 func listRequests(c *call, args networkArgs) error {
 	if err := useHistory(c); err != nil {
@@ -47,7 +48,9 @@ func listRequests(c *call, args networkArgs) error {
 	c.reply.say(c.inForce(c.Tab, page.Alteration.OfRequests))
 	cursor := cursorOf(c, args.Since, c.Page.Requests().Last())
 	requests, lost := c.Page.Requests().After(cursor)
-	found := listing{Stretch: args.Stretch, what: "requests", lost: lost, next: cursor + lost + len(requests), searched: args.Filter != ""}
+	found := listing{
+		Stretch: args.Stretch, what: "requests", lost: lost, next: cursor + lost + len(requests), searched: args.Filter != "",
+	}
 	for _, request := range requests {
 		if args.Current && !c.isPresent(request.Visit) || !passesFilter(c, request, args.Filter) {
 			continue
@@ -70,11 +73,14 @@ func passesFilter(c *call, request traffic.Request, filter string) bool {
 	if request.Failed() || request.Failure != "" && request.Status == 0 {
 		searched += " failed errors"
 	}
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(searched, word) })
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool {
+		return !strings.Contains(searched, word)
+	})
 }
 
 func requestRow(c *call, r traffic.Request, addressLimit int) string {
-	row := fmt.Sprintf("r%d %s %s %s %s", r.Number, r.Method, quote.Cut(c.Redactor.Text(r.URL), addressLimit), r.Result(), strings.ToLower(string(r.Type)))
+	row := fmt.Sprintf("r%d %s %s %s %s", r.Number, r.Method, quote.Cut(c.Redactor.Text(r.URL), addressLimit),
+		r.Result(), strings.ToLower(string(r.Type)))
 	switch {
 	case r.CarriesMessages() && r.Ended.IsZero():
 		row += fmt.Sprintf(" open, %d messages", r.MessageCount)
@@ -105,7 +111,9 @@ func timingRow(t traffic.Timing) string {
 	for _, phase := range []struct {
 		name string
 		ms   float64
-	}{{"queued", t.Queued}, {"DNS", t.DNS}, {"connect", t.Connect - t.TLS}, {"TLS", t.TLS}, {"send", t.Send}, {"wait", t.Wait}, {"receive", t.Receive}} {
+	}{{"queued", t.Queued}, {"DNS", t.DNS}, {
+		"connect", t.Connect - t.TLS,
+	}, {"TLS", t.TLS}, {"send", t.Send}, {"wait", t.Wait}, {"receive", t.Receive}} {
 		if phase.ms >= 0.5 || phase.name == "wait" {
 			phases = append(phases, fmt.Sprintf("%s %.0f", phase.name, phase.ms))
 		}

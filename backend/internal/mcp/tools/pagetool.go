@@ -107,11 +107,13 @@ func usePageTool(c *call, args pageToolArgs) error {
 	tools := c.Page.WebTools.List()
 	at := slices.IndexFunc(tools, func(tool page.Tool) bool { return tool.Name == args.Name })
 	if at < 0 {
-		return fault.Invalid("The page offers no tool %s. It has: %s.", quote.Value(args.Name), cmp.Or(toolNames(tools, 1000), "none"))
+		return fault.Invalid("The page offers no tool %s. It has: %s.",
+			quote.Value(args.Name), cmp.Or(toolNames(tools, 1000), "none"))
 	}
 	tool, loads := tools[at], c.Page.Outcome().Count
 	if missing := tool.Missing(args.Input); missing != "" {
-		return fault.Invalid("input needs %s, so the tool was not called. It is: %s", quote.Value(missing), describeTool(c, tool, 1000))
+		return fault.Invalid("input needs %s, so the tool was not called. It is: %s",
+			quote.Value(missing), describeTool(c, tool, 1000))
 	}
 	var result page.ToolResult
 	err := c.RunScript(func(guarded context.Context) (err error) {
@@ -124,13 +126,16 @@ func usePageTool(c *call, args pageToolArgs) error {
 	secrets := c.LearnSecrets(c.Ctx, c.Page)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
-		return step.Explained(fault.OperationUncertain, fault.NoAdvice, "The page's tool did not answer in %s, and was told to stop. Take a snapshot before you call it again.", evalLimit)
+		return step.Explained(fault.OperationUncertain, fault.NoAdvice,
+			"The page's tool did not answer in %s, and was told to stop. Take a snapshot before you call it again.", evalLimit)
 	case errors.Is(err, page.ErrDocumentGone):
 		c.reply.say("The page navigated before its tool answered.")
 	case err != nil:
 		return err
 	case result.Failed:
-		return fault.New(fault.ScriptError, "The page's tool failed: %s. It may have done a part; check its input and the page.", quote.Text(quote.Cut(c.Redactor.Text(result.Failure), 500)))
+		return fault.New(fault.ScriptError,
+			"The page's tool failed: %s. It may have done a part; check its input and the page.",
+			quote.Text(quote.Cut(c.Redactor.Text(result.Failure), 500)))
 	case tool.NeedsSubmit:
 		c.reply.say("The tool filled in its form and did not submit it. Check it, then click its button.")
 	default:

@@ -35,7 +35,8 @@ type perfArgs struct {
 	Common
 }
 
-var perfTool = define("browser_perf", acts, "Measure LCP, CLS, INP, long tasks and render-blocking requests, with their causes.", measure)
+var perfTool = define("browser_perf", acts,
+	"Measure LCP, CLS, INP, long tasks and render-blocking requests, with their causes.", measure)
 
 func measure(c *call, args perfArgs) error {
 	if args.Action == "stop" {
@@ -51,7 +52,8 @@ func measure(c *call, args perfArgs) error {
 		return err
 	}
 	if args.Action == "start" {
-		c.reply.say(c.header(), "Measuring. Act or navigate, then call again with action stop. Meanwhile actions do not wait for the page's timers.")
+		c.reply.say(c.header(),
+			"Measuring. Act or navigate, then call again with action stop. Meanwhile actions do not wait for the page's timers.")
 		if args.Path != "" {
 			c.reply.say("Give the path then.")
 		}
@@ -132,7 +134,8 @@ func saveTrace(c *call, path string, trace []byte) error {
 		path, err = c.Save(path, masked)
 	}
 	if err != nil {
-		return step.Explained(fault.CodeOf(err), fault.NoAdvice, "The page was measured, but the trace was not saved. %s", fault.MessageOf(err))
+		return step.Explained(fault.CodeOf(err), fault.NoAdvice,
+			"The page was measured, but the trace was not saved. %s", fault.MessageOf(err))
 	}
 	c.reply.say(fmt.Sprintf("Saved %s (%d bytes)", path, len(masked)), maskedNote(count))
 	return nil

@@ -40,7 +40,8 @@ func sayReport(c *call, document *page.Document, report perf.Report) {
 	rows := []string{quote.Cut(c.inForce(c.Tab, nil), 200)}
 	switch lcp := report.LCP; {
 	case lcp.Time > 0:
-		rows = append(rows, fmt.Sprintf("LCP %.0f ms (%s): %s; first paint of content at %.0f ms", lcp.Time, rating(lcp.Time, 2500, 4000), element(lcp.Node), report.FCP))
+		rows = append(rows, fmt.Sprintf("LCP %.0f ms (%s): %s; first paint of content at %.0f ms",
+			lcp.Time, rating(lcp.Time, 2500, 4000), element(lcp.Node), report.FCP))
 	case report.Navigated:
 		rows = append(rows, "LCP: nothing was painted, or the tab was hidden")
 	default:
@@ -51,8 +52,11 @@ func sayReport(c *call, document *page.Document, report perf.Report) {
 		rows = append(rows, fmt.Sprintf("  %s moved%s at %.0f ms", element(move.Node), distance(move), move.At))
 	}
 	if inp := report.INP; report.Interactions > 0 {
-		rows = append(rows, fmt.Sprintf("INP %.0f ms (%s) of %d interactions: %s on %s waited %.0f ms, ran handlers for %.0f, and took %.0f to draw",
-			inp.Duration, rating(inp.Duration, 200, 500), report.Interactions, plain(inp.Type), element(inp.Node), inp.Delay, inp.Handlers, max(0, inp.Duration-inp.Delay-inp.Handlers)))
+		rows = append(rows,
+			fmt.Sprintf("INP %.0f ms (%s) of %d interactions: "+
+				"%s on %s waited %.0f ms, ran handlers for %.0f, and took %.0f to draw",
+				inp.Duration, rating(inp.Duration, 200, 500), report.Interactions, plain(inp.Type), element(inp.Node),
+				inp.Delay, inp.Handlers, max(0, inp.Duration-inp.Delay-inp.Handlers)))
 	} else {
 		rows = append(rows, "INP: no click or key; use action start, act, then stop")
 	}
@@ -60,7 +64,8 @@ func sayReport(c *call, document *page.Document, report perf.Report) {
 		rows = append(rows, fmt.Sprintf("render-blocking requests: %d", len(report.Blocking)))
 	}
 	for _, request := range report.Blocking[:min(len(report.Blocking), worstFew)] {
-		rows = append(rows, fmt.Sprintf("  %s %.0f ms", quote.Cut(places.name(stack.Frame{URL: request.URL}), 80), request.Duration))
+		rows = append(rows,
+			fmt.Sprintf("  %s %.0f ms", quote.Cut(places.name(stack.Frame{URL: request.URL}), 80), request.Duration))
 	}
 	rows = append(rows, fmt.Sprintf("long tasks: %d", len(report.Tasks)))
 	for _, task := range report.Tasks[:min(len(report.Tasks), worstFew)] {
@@ -104,7 +109,8 @@ func causesOf(places places, task perf.Task) string {
 	}
 	for i, cost := range costs {
 		if i == 0 && cost.Time < total/2 {
-			causes = append(causes, fmt.Sprintf("%.0f ms in %d functions, of which %.0f ms at %s", total, len(costs), cost.Time, places.line(cost.Frame, 60)))
+			causes = append(causes, fmt.Sprintf("%.0f ms in %d functions, of which %.0f ms at %s",
+				total, len(costs), cost.Time, places.line(cost.Frame, 60)))
 		} else if i == 0 {
 			causes = append(causes, fmt.Sprintf("%.0f ms at %s", cost.Time, places.line(cost.Frame, 60)))
 		} else if i == 1 && cost.Time >= task.Duration/5 {

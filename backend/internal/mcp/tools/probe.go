@@ -22,7 +22,8 @@ type probeArgs struct {
 func (a probeArgs) plan(plan *step.Plan) { planAction(a.ActionArgs, plan) }
 
 var probeTool = define("browser_probe", acts,
-	"Run one action, as in browser_act, and diagnose it: document before and after, delivery, console errors, settling, a blocking handler, and the target's state.",
+	"Run one action, as in browser_act, and diagnose it: "+
+		"document before and after, delivery, console errors, settling, a blocking handler, and the target's state.",
 	probe)
 
 func probe(c *call, args probeArgs) error {

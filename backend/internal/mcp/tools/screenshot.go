@@ -31,7 +31,8 @@ type screenshotArgs struct {
 	Common
 }
 
-var screenshotTool = define("browser_screenshot", reads, "See the viewport, the full page or one element as a picture.", takeScreenshot)
+var screenshotTool = define("browser_screenshot", reads, "See the viewport, the full page or one element as a picture.",
+	takeScreenshot)
 
 func takeScreenshot(c *call, args screenshotArgs) error {
 	if err := c.Acquire(control.Read); err != nil {
@@ -161,7 +162,8 @@ func frameElement(ctx context.Context, c *call, ref string) (shown page.Layout, 
 		return shown, area, "", err
 	}
 	if area.Width < 1 || area.Height < 1 {
-		return shown, area, "", fault.New(fault.TargetNotFound, "%s is hidden, so there is nothing to picture. Reveal it first.", element)
+		return shown, area, "", fault.New(fault.TargetNotFound,
+			"%s is hidden, so there is nothing to picture. Reveal it first.", element)
 	}
 	shown, err = c.Page.Layout(ctx)
 	area.X, area.Y, what = max(0, area.X+shown.View.X), max(0, area.Y+shown.View.Y), element.String()
@@ -183,7 +185,8 @@ func capture(ctx context.Context, c *call, f framing, area page.Rect, format cdp
 	if view := f.shown.View; area != view {
 		params.Clip = &cdppage.Viewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: 1}
 		// Going beyond the viewport resizes the page for a moment, which it can notice.
-		params.CaptureBeyondViewport = new(area.X < view.X || area.Y < view.Y || area.X+area.Width > view.X+view.Width || area.Y+area.Height > view.Y+view.Height)
+		params.CaptureBeyondViewport = new(area.X < view.X || area.Y < view.Y ||
+			area.X+area.Width > view.X+view.Width || area.Y+area.Height > view.Y+view.Height)
 	}
 	return c.Page.Screen.Capture(ctx, params)
 }
@@ -208,7 +211,9 @@ func saveShot(ctx context.Context, c *call, args screenshotArgs, f framing, mark
 }
 
 // markControls returns a labelled box for each control in an area, and the lines that the labels stand for.
-func markControls(ctx context.Context, c *call, shown page.Layout, area page.Rect) (marks []picture.Mark, legend []string, err error) {
+func markControls(
+	ctx context.Context, c *call, shown page.Layout, area page.Rect,
+) (marks []picture.Mark, legend []string, err error) {
 	controls, err := c.View.Operable(ctx, maxLimit/2)
 	if err != nil {
 		return nil, nil, err

@@ -48,7 +48,8 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 		return fault.Invalid("path saves a whole tree or text, so it goes with neither query nor mode diff. Leave one out.")
 	}
 	if args.Mode == "diff" && args.Query+args.Scope+args.Selector != "" {
-		return fault.Invalid("A diff covers what you last saw, so it takes no query, scope or selector. Leave them out, or use mode tree.")
+		return fault.Invalid("A diff covers what you last saw, so it takes no query, scope or selector. " +
+			"Leave them out, or use mode tree.")
 	}
 	if err := c.Use(control.Read); err != nil {
 		return err
@@ -87,7 +88,10 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 }
 
 func (a snapshotArgs) options(budget int) snapshot.Options {
-	return snapshot.Options{Scope: a.Scope, Selector: a.Selector, Offset: a.Offset, Budget: budget, SkipFrames: a.IncludeFrames != nil && !*a.IncludeFrames}
+	return snapshot.Options{
+		Scope: a.Scope, Selector: a.Selector, Offset: a.Offset, Budget: budget,
+		SkipFrames: a.IncludeFrames != nil && !*a.IncludeFrames,
+	}
 }
 
 // lookAtDocument is the Look at a PDF or at an editor's whole text, which the DOM does not contain.
@@ -134,7 +138,8 @@ func saveRead(c *call, args snapshotArgs, document step.Look) error {
 	if err != nil {
 		return err
 	}
-	c.reply.say(c.header(), fmt.Sprintf("Saved %d characters to %s", quote.Length(text), path), maskedNote(strings.Count(text, redact.Mask)))
+	c.reply.say(c.header(), fmt.Sprintf("Saved %d characters to %s", quote.Length(text), path),
+		maskedNote(strings.Count(text, redact.Mask)))
 	c.reply.say(notes...)
 	return nil
 }

@@ -13,34 +13,36 @@ import (
 
 // findings has the wording for each kind of finding; a * stands for its value.
 var findings = [action.FindingKinds]string{
-	action.Now:             "now *",
-	action.Already:         "it was already *",
-	action.Reformatted:     "the page wrote it as *",
-	action.Document:        "its whole text was read back and matches: *",
-	action.FilledSecret:    "filled",
-	action.RepeatedCode:    "filled; this code was given before, so if the site refuses it, fill the next one in *",
-	action.PastedAtCaret:   "the editor took the text at its caret; its whole text is unchecked",
-	action.TypedInTerminal: "the terminal got the keys; what its program made of them is unchecked (to read it, give it as scope)",
-	action.Selected:        "selected *",
-	action.IsVisible:       "it is visible",
-	action.Unchecked:       "the result is unchecked",
-	action.Replaced:        "it then left the page, so its new state could not be verified",
-	action.FocusMovedOn:    "the focus moved on while typing; this field holds *",
-	action.HasFocus:        "it has the focus",
-	action.NoFieldFocused:  "no text field has the focus, so the text went to the page as key presses",
-	action.AsksForFiles:    "it asks for files, so use op upload on it",
-	action.ReceivedFiles:   "the page received *",
-	action.ClickedOption:   "clicked *; what it holds now is unchecked",
-	action.Dropped:         "dropped *",
-	action.AnsweredDialog:  "* dialog",
-	action.InView:          "it is in view",
-	action.ScrolledTo:      "now at *",
-	action.AtScrollEnd:     "did not move, it is already at that end: *",
-	action.TurnedWheel:     "nothing scrolls that way here, so the wheel was turned over it",
+	action.Now:           "now *",
+	action.Already:       "it was already *",
+	action.Reformatted:   "the page wrote it as *",
+	action.Document:      "its whole text was read back and matches: *",
+	action.FilledSecret:  "filled",
+	action.RepeatedCode:  "filled; this code was given before, so if the site refuses it, fill the next one in *",
+	action.PastedAtCaret: "the editor took the text at its caret; its whole text is unchecked",
+	action.TypedInTerminal: "the terminal got the keys; " +
+		"what its program made of them is unchecked (to read it, give it as scope)",
+	action.Selected:       "selected *",
+	action.IsVisible:      "it is visible",
+	action.Unchecked:      "the result is unchecked",
+	action.Replaced:       "it then left the page, so its new state could not be verified",
+	action.FocusMovedOn:   "the focus moved on while typing; this field holds *",
+	action.HasFocus:       "it has the focus",
+	action.NoFieldFocused: "no text field has the focus, so the text went to the page as key presses",
+	action.AsksForFiles:   "it asks for files, so use op upload on it",
+	action.ReceivedFiles:  "the page received *",
+	action.ClickedOption:  "clicked *; what it holds now is unchecked",
+	action.Dropped:        "dropped *",
+	action.AnsweredDialog: "* dialog",
+	action.InView:         "it is in view",
+	action.ScrolledTo:     "now at *",
+	action.AtScrollEnd:    "did not move, it is already at that end: *",
+	action.TurnedWheel:    "nothing scrolls that way here, so the wheel was turned over it",
 }
 
 var stops = map[step.Stop]string{
-	step.TabClosed: "the tab closed", step.DialogOpened: "a dialog opened", step.Navigated: "the page navigated", step.TabOpened: "a new tab opened",
+	step.TabClosed: "the tab closed", step.DialogOpened: "a dialog opened", step.Navigated: "the page navigated",
+	step.TabOpened: "a new tab opened",
 }
 
 // summaries gives a line for each action that was done. The method that matched the targets is
@@ -81,7 +83,8 @@ func aftermath(r *step.Record) (rows []string) {
 			rows = append(rows, fmt.Sprintf(format, args...))
 		}
 	}
-	add(after.Stop != step.NoStop, "Stopped after step %d of %d because %s; the rest did not run.", r.Number, r.Of, stops[after.Stop])
+	add(after.Stop != step.NoStop, "Stopped after step %d of %d because %s; the rest did not run.",
+		r.Number, r.Of, stops[after.Stop])
 	add(after.Opened != "", "New tab %s opened from %s, and is your current tab.", after.Opened, r.Tab)
 	add(after.Closed != "", "Tab %s closed itself.", after.Closed)
 	for _, download := range after.Downloads {
@@ -100,7 +103,8 @@ func aftermath(r *step.Record) (rows []string) {
 	add(len(going.Requests) > 0, "Still loading: %s", requestNames(going))
 	add(going.Loading, "Still loading.")
 	add(going.Changing, "The page is still changing.")
-	add(going.Undrawn, "The tab is in the background or busy and drew no frame, so what it draws in animation frames may be missing.")
+	add(going.Undrawn,
+		"The tab is in the background or busy and drew no frame, so what it draws in animation frames may be missing.")
 	add(after.LateTimer > 0, "The page set a timer of %s, which has not fired; use browser_wait for its result.", after.LateTimer)
 	return rows
 }

@@ -45,7 +45,8 @@ func (a tabsArgs) drafts(c *call, err error) []flow.Draft {
 }
 
 var tabsTool = define("browser_tabs", acts,
-	"List, open, select or close tabs. claim takes a tab of the person's, release gives it back; handoff and deliverable keep yours open after this turn.",
+	"List, open, select or close tabs. claim takes a tab of the person's, release gives it back; "+
+		"handoff and deliverable keep yours open after this turn.",
 	manageTabs)
 
 func manageTabs(c *call, args tabsArgs) error {
@@ -116,7 +117,9 @@ func listTabs(c *call, browserName string, in step.InContext) error {
 			return err
 		}
 		// The tabs of Pillion's own profiles are known without starting them.
-		if !slices.ContainsFunc(c.Browsers.Browsers(), func(b browser.Info) bool { return b.ID == only && b.Kind == driver.Own }) {
+		if !slices.ContainsFunc(c.Browsers.Browsers(), func(b browser.Info) bool {
+			return b.ID == only && b.Kind == driver.Own
+		}) {
 			if err := c.Browsers.Start(c.Ctx, only); err != nil {
 				return err
 			}

@@ -21,7 +21,8 @@ func startVideo(c *call, path string) error {
 		return err
 	}
 	c.reply.say(c.header())
-	c.reply.sayf("Recording, for up to %d minutes. Save it with action video_stop before your turn ends.", int(page.VideoLimit.Minutes()))
+	c.reply.sayf("Recording, for up to %d minutes. Save it with action video_stop before your turn ends.",
+		int(page.VideoLimit.Minutes()))
 	if path != "" {
 		c.reply.say("Give the path then.")
 	}
@@ -50,7 +51,8 @@ func stopVideo(c *call, path string) error {
 				for _, file := range files {
 					_ = os.Remove(file) // If this fails, the next try reports that the name is taken.
 				}
-				return fault.New(fault.CodeOf(err), "%s The recording has stopped, and is kept until you save it.", fault.MessageOf(err))
+				return fault.New(fault.CodeOf(err), "%s The recording has stopped, and is kept until you save it.",
+					fault.MessageOf(err))
 			}
 			files, rows = append(files, saved), append(rows, fmt.Sprintf("Saved %s (%d bytes)", saved, len(part)))
 		}

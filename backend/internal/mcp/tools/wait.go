@@ -69,7 +69,8 @@ func timeoutOf(timeoutMs int) time.Duration {
 
 func wait(c *call, args waitArgs) error {
 	if len(conditionsOf(c, args, "")) == 0 {
-		return fault.Invalid("Give a condition to wait for: text, gone, url, urlIncludes, urlChanged, load, or a target with state.")
+		return fault.Invalid(
+			"Give a condition to wait for: text, gone, url, urlIncludes, urlChanged, load, or a target with state.")
 	}
 	if err := c.Use(control.Read); err != nil {
 		return err
@@ -146,17 +147,22 @@ func conditionsOf(c *call, args waitArgs, lastURL string) (all []condition) {
 		shows, err := c.View.Shows(ctx, gone)
 		return !shows, err
 	})
-	wanted := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(args.URL, "/")), `\*`, ".*") + "/?$")
+	wanted := regexp.MustCompile("^" +
+		strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSuffix(args.URL, "/")), `\*`, ".*") + "/?$")
 	onState(args.URL != "", "url "+quote.Text(args.URL), func(state page.State) bool { return wanted.MatchString(state.URL) })
-	onState(args.URLIncludes != "", "urlIncludes "+quote.Text(args.URLIncludes), func(state page.State) bool { return strings.Contains(state.URL, args.URLIncludes) })
+	onState(args.URLIncludes != "", "urlIncludes "+quote.Text(args.URLIncludes), func(state page.State) bool {
+		return strings.Contains(state.URL, args.URLIncludes)
+	})
 	onState(args.URLChanged, "urlChanged", func(state page.State) bool { return state.URL != lastURL })
 	onState(args.Load != "", "load "+args.Load, func(state page.State) bool {
-		return state.Parsed && (args.Load == "domcontentloaded" || state.Loaded && (args.Load == "load" || c.Page.Requests().IdleFor(idleAfter)))
+		return state.Parsed && (args.Load == "domcontentloaded" ||
+			state.Loaded && (args.Load == "load" || c.Page.Requests().IdleFor(idleAfter)))
 	})
 	state := cmp.Or(args.State, "visible")
-	add(target.Given(), fmt.Sprintf("%s %s", cmp.Or(target.Ref, target.Description.String()), state), func(ctx context.Context) (bool, error) {
-		return inState(ctx, c, target, state)
-	})
+	add(target.Given(), fmt.Sprintf("%s %s", cmp.Or(target.Ref, target.Description.String()), state),
+		func(ctx context.Context) (bool, error) {
+			return inState(ctx, c, target, state)
+		})
 	return all
 }
 
@@ -165,7 +171,8 @@ func inState(ctx context.Context, c *call, target action.Target, wanted string) 
 	var states []script.State
 	if target.Ref != "" {
 		element, err := c.View.Resolve(ctx, target.Ref, true)
-		if code := fault.CodeOf(err); (code == fault.StaleRef || code == fault.DocumentChanged) && wanted == "hidden" && c.View.Knew(target.Ref) {
+		if code := fault.CodeOf(err); (code == fault.StaleRef || code == fault.DocumentChanged) && wanted == "hidden" &&
+			c.View.Knew(target.Ref) {
 			return true, nil
 		}
 		if err != nil {
@@ -187,6 +194,8 @@ func inState(ctx context.Context, c *call, target action.Target, wanted string) 
 			}
 		}
 	}
-	found := slices.ContainsFunc(states, func(state script.State) bool { return state.Visible && (wanted != "enabled" || !state.Disabled) })
+	found := slices.ContainsFunc(states, func(state script.State) bool {
+		return state.Visible && (wanted != "enabled" || !state.Disabled)
+	})
 	return found != (wanted == "hidden"), nil
 }

@@ -93,7 +93,8 @@ func failure(err error) *mcp.CallToolResult {
 		err = fault.New(fault.OperationUncertain, "the call was interrupted, so it may or may not have taken effect. "+
 			"Look at the page before repeating an action.")
 	case fault.CodeOf(err) == "":
-		err = fault.New(fault.BrowserUnavailable, "%s. Ask the person to run: pillion doctor", strings.TrimSuffix(err.Error(), "."))
+		err = fault.New(fault.BrowserUnavailable, "%s. Ask the person to run: pillion doctor",
+			strings.TrimSuffix(err.Error(), "."))
 	}
 	return &mcp.CallToolResult{IsError: true, Content: []mcp.Content{&mcp.TextContent{Text: err.Error()}}}
 }

@@ -29,10 +29,12 @@ func detach(command *exec.Cmd) (started func()) {
 
 func jobLimits() (limits uint32, inJob bool) {
 	var member int32
-	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("IsProcessInJob").Call(uintptr(windows.CurrentProcess()), 0, uintptr(unsafe.Pointer(&member)))
+	_, _, _ = windows.NewLazySystemDLL("kernel32.dll").NewProc("IsProcessInJob").Call(uintptr(windows.CurrentProcess()),
+		0, uintptr(unsafe.Pointer(&member)))
 	var job windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	// Limits that cannot be read allow nothing.
-	_ = windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&job)), uint32(unsafe.Sizeof(job)), nil)
+	_ = windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&job)),
+		uint32(unsafe.Sizeof(job)), nil)
 	return job.BasicLimitInformation.LimitFlags, member != 0
 }
 
@@ -42,7 +44,8 @@ func openShell() windows.Handle {
 	if _, err := windows.GetWindowThreadProcessId(windows.GetShellWindow(), &pid); err != nil {
 		return 0
 	}
-	shell, err := windows.OpenProcess(windows.PROCESS_CREATE_PROCESS|windows.PROCESS_DUP_HANDLE|windows.PROCESS_QUERY_INFORMATION, false, pid)
+	shell, err := windows.OpenProcess(
+		windows.PROCESS_CREATE_PROCESS|windows.PROCESS_DUP_HANDLE|windows.PROCESS_QUERY_INFORMATION, false, pid)
 	if err != nil {
 		return 0
 	}

@@ -33,7 +33,8 @@ func (c Client) Examine(ctx context.Context) []api.Check {
 	if checks = append(checks, port); port.Verdict == api.Fail {
 		return checks
 	}
-	checks = append(checks, api.Judge("token", "MCP over HTTP takes the token in endpoint.json and refuses another", c.probeToken(ctx), "Run: pillion restart"))
+	checks = append(checks, api.Judge("token", "MCP over HTTP takes the token in endpoint.json and refuses another",
+		c.probeToken(ctx), "Run: pillion restart"))
 	browsers, err := api.Send(ctx, c.Home, api.ExamineOp, server.None{})
 	if err != nil {
 		return append(checks, api.Judge("browser", "", err, "Run: pillion restart"))
@@ -77,7 +78,10 @@ func (c Client) examinePort(ctx context.Context) api.Check {
 	}
 	detail := fmt.Sprintf("Pillion %s answers at %s", status.Version, status.URL)
 	if status.Version != api.Version {
-		return api.Check{Name: "port", Verdict: api.Warn, Detail: detail + ", and this command is " + api.Version, Cure: "Run: pillion restart"}
+		return api.Check{
+			Name: "port", Verdict: api.Warn, Detail: detail + ", and this command is " + api.Version,
+			Cure: "Run: pillion restart",
+		}
 	}
 	return api.Judge("port", detail, nil, "")
 }
@@ -101,7 +105,9 @@ func (c Client) probeToken(ctx context.Context) error {
 	}
 	origin, token := client.Endpoint()
 	try := func(token string) error {
-		_, err := CountTools(ctx, &mcp.StreamableClientTransport{Endpoint: origin + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)}})
+		_, err := CountTools(ctx, &mcp.StreamableClientTransport{
+			Endpoint: origin + "/mcp", HTTPClient: &http.Client{Transport: bearer(token)},
+		})
 		return err
 	}
 	if try("wrong") == nil {

@@ -35,7 +35,8 @@ func (c Client) ImportFlow(path, name string) (flow.Entry, error) {
 	return flow.Entry{Name: name, Flow: f}, err
 }
 
-var errCutShort = errors.New("the run was cut short, so some of its steps may have been done. Check the site before you run it again")
+var errCutShort = errors.New(
+	"the run was cut short, so some of its steps may have been done. Check the site before you run it again")
 
 // RunFlow replays a flow once, starting Pillion if need be.
 func (c Client) RunFlow(ctx context.Context, name string, values flow.Values) (flow.Outcome, error) {
@@ -43,7 +44,9 @@ func (c Client) RunFlow(ctx context.Context, name string, values flow.Values) (f
 		return flow.Outcome{}, err
 	}
 	// Concurrent runs must not share a tab.
-	outcome, err := api.Send(ctx, c.Home, api.RunFlowOp, api.FlowRun{Agent: fmt.Sprint("run-", os.Getpid()), WorkDir: workDir(), Name: name, Params: values})
+	outcome, err := api.Send(ctx, c.Home, api.RunFlowOp, api.FlowRun{
+		Agent: fmt.Sprint("run-", os.Getpid()), WorkDir: workDir(), Name: name, Params: values,
+	})
 	if errors.Is(err, server.ErrCutOff) || err != nil && ctx.Err() != nil {
 		err = errCutShort
 	}
@@ -76,7 +79,8 @@ func (c Client) OpenBatch(entry flow.Entry, path string, fixed flow.Values) (*Ba
 	if b.Rows, err = entry.Flow.Rows(data, fixed, tools.ForFlows.Check); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	b.Ledger, err = flow.OpenLedger(fmt.Sprintf("%s.%s.results.csv", strings.TrimSuffix(path, filepath.Ext(path)), entry.Name), entry.Flow)
+	b.Ledger, err = flow.OpenLedger(
+		fmt.Sprintf("%s.%s.results.csv", strings.TrimSuffix(path, filepath.Ext(path)), entry.Name), entry.Flow)
 	return b, err
 }
 

@@ -9,7 +9,9 @@ import (
 )
 
 // wrappers are programs that hosts put between themselves and a server or a hook.
-var wrappers = []string{"sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "nu", "cmd", "powershell", "pwsh", "env", "timeout", "nice"}
+var wrappers = []string{
+	"sh", "bash", "dash", "ash", "zsh", "ksh", "fish", "nu", "cmd", "powershell", "pwsh", "env", "timeout", "nice",
+}
 
 // lineage lists this process's ancestors up to its host, the first that is not a wrapper. Going further would join two
 // hosts that merely share a terminal.

@@ -30,7 +30,9 @@ func (c Client) RelayCore(ctx context.Context, agent string, in io.Reader, out i
 func (c Client) relay(ctx context.Context, catalog server.Catalog, agent string, in io.Reader, out io.Writer) error {
 	life, leave := context.WithCancel(ctx)
 	defer leave()
-	r := &relay{client: c, life: life, agent: agent, workDir: workDir(), lineage: sync.OnceValue(lineage), started: make(chan struct{})}
+	r := &relay{
+		client: c, life: life, agent: agent, workDir: workDir(), lineage: sync.OnceValue(lineage), started: make(chan struct{}),
+	}
 	// Pillion starts during the host's handshake. A failure shows in the first call, which tries again.
 	go func() {
 		defer close(r.started)
@@ -156,7 +158,9 @@ func (r *relay) connect(ctx context.Context, request *mcp.CallToolRequest, dead 
 		old.leave()
 		old.Close()
 	}
-	arrival := server.Arrival{Name: cmp.Or(r.agent, r.given, hostName(request.ClientInfo())), Exact: r.agent != "", Lineage: r.lineage()}
+	arrival := server.Arrival{
+		Name: cmp.Or(r.agent, r.given, hostName(request.ClientInfo())), Exact: r.agent != "", Lineage: r.lineage(),
+	}
 	var err error
 	r.current, err = r.arrive(arrival)
 	// Nothing has been asked yet, so a Pillion that died just now is simply not running.

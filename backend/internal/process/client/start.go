@@ -88,5 +88,6 @@ func startFailure(home settings.Home, exit error) error {
 	if said := strings.TrimSpace(string(output)); said != "" {
 		return fmt.Errorf("Pillion did not start: %.2000s", strings.TrimPrefix(said, "pillion: "))
 	}
-	return fmt.Errorf("Pillion did not start (%s). Check that the disk has room; to see the cause, run: pillion serve", fmt.Sprint(exit))
+	return fmt.Errorf("Pillion did not start (%s). Check that the disk has room; to see the cause, run: pillion serve",
+		fmt.Sprint(exit))
 }

@@ -34,7 +34,9 @@ func isOlder(running, own string) bool {
 func inUse(status api.Status) bool {
 	return status.TakenOver || len(status.Waiting) > 0 ||
 		slices.ContainsFunc(status.Agents, func(agent api.AgentStatus) bool { return agent.Busy || agent.Tab != "" }) ||
-		slices.ContainsFunc(status.Browsers, func(b api.BrowserStatus) bool { return b.Kind == "own" && b.Status == "running" && b.Tabs > 0 })
+		slices.ContainsFunc(status.Browsers, func(b api.BrowserStatus) bool {
+			return b.Kind == "own" && b.Status == "running" && b.Tabs > 0
+		})
 }
 
 // replaceOlder replaces a running older version with this one. If that would lose something, it

@@ -11,7 +11,8 @@ import (
 	"pillion/backend/internal/tab/browser"
 )
 
-// followBrowsers keeps the browsers in step with the settings profiles and remoteBrowsers. It is given the profiles that exist already.
+// followBrowsers keeps the browsers in step with the settings profiles and remoteBrowsers.
+// It is given the profiles that exist already.
 func (d *Daemon) followBrowsers(profiles []string) (stop func()) {
 	var mu sync.Mutex
 	var remotes []settings.RemoteBrowser

@@ -15,7 +15,8 @@ func (d *Daemon) handleCommands() {
 	api.EndTurnOp.Handle(d.server, d.endTurns)
 	api.ExamineOp.Handle(d.server, d.examine)
 	api.RunFlowOp.Handle(d.server, func(ctx context.Context, run api.FlowRun) (flow.Outcome, error) {
-		return d.flows.RunToEnd(ctx, step.Caller{Agent: run.Agent, WorkDir: run.WorkDir}, run.Name, run.Params, false, func(int) {})
+		return d.flows.RunToEnd(ctx, step.Caller{Agent: run.Agent, WorkDir: run.WorkDir}, run.Name, run.Params, false,
+			func(int) {})
 	})
 	api.ShowOp.Handle(d.server, func(_ context.Context, url string) (bool, error) { return d.show(url), nil })
 	api.QuitOp.Handle(d.server, func(context.Context, server.None) (server.None, error) {

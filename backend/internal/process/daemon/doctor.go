@@ -21,11 +21,15 @@ const browserCheckTimeout = 30 * time.Second
 
 func (d *Daemon) examine(ctx context.Context, _ server.None) ([]api.Check, error) {
 	d.settings.Refresh()
-	checks := []api.Check{d.examineBrowser(ctx, "browser", chromium.ID, "Set executablePath in the settings to a working Chrome, Edge, Brave or Chromium, or run: pillion install-browser")}
+	checks := []api.Check{
+		d.examineBrowser(ctx, "browser", chromium.ID,
+			"Set executablePath in the settings to a working Chrome, Edge, Brave or Chromium, or run: pillion install-browser"),
+	}
 	checks = append(checks, examineChoice(runtime.GOOS, d.chromium.Choice())...)
 	for _, info := range d.browsers.Browsers() {
 		if info.Kind == driver.Remote {
-			checks = append(checks, d.examineBrowser(ctx, "browser "+info.ID, info.ID, "Start that browser, or correct remoteBrowsers in the settings."))
+			checks = append(checks, d.examineBrowser(ctx, "browser "+info.ID, info.ID,
+				"Start that browser, or correct remoteBrowsers in the settings."))
 		}
 	}
 	checks = append(checks, d.examineSignIns(ctx))
@@ -37,11 +41,15 @@ func examineChoice(system string, choice *chromium.Choice) (checks []api.Check) 
 		return nil
 	}
 	for _, problem := range choice.PassedOver {
-		checks = append(checks, api.Check{Name: "other browser", Verdict: api.Warn, Detail: "passed over for " + choice.Program, Cure: fault.MessageOf(problem)})
+		checks = append(checks, api.Check{
+			Name: "other browser", Verdict: api.Warn, Detail: "passed over for " + choice.Program, Cure: fault.MessageOf(problem),
+		})
 	}
 	if chromium.TakesLinks(system, choice.Program) {
-		checks = append(checks, api.Check{Name: "links", Verdict: api.Warn, Cure: "If you use that browser yourself, run: pillion install-browser",
-			Detail: "while Pillion runs " + filepath.Base(choice.Program) + ", its Dock icon and links from other apps may lead to the hidden copy"})
+		checks = append(checks, api.Check{Name: "links", Verdict: api.Warn,
+			Cure: "If you use that browser yourself, run: pillion install-browser",
+			Detail: "while Pillion runs " + filepath.Base(choice.Program) +
+				", its Dock icon and links from other apps may lead to the hidden copy"})
 	}
 	return checks
 }
@@ -72,12 +80,15 @@ func (d *Daemon) examineExtensions(ctx context.Context) (checks []api.Check) {
 		case pairing.Connected:
 			checks = append(checks, d.examineBrowser(ctx, name, pairing.ID, "Reload the extension on chrome://extensions."))
 		default:
-			checks = append(checks, api.Check{Name: name, Verdict: api.Warn, Detail: fmt.Sprintf("%q is paired but not connected", pairing.Name),
-				Cure: fmt.Sprintf("Open that browser, and check that the extension's pop-up shows port %d.", d.server.Port())})
+			checks = append(checks, api.Check{Name: name, Verdict: api.Warn,
+				Detail: fmt.Sprintf("%q is paired but not connected", pairing.Name),
+				Cure:   fmt.Sprintf("Open that browser, and check that the extension's pop-up shows port %d.", d.server.Port())})
 		}
 	}
 	if checks == nil {
-		return []api.Check{{Name: "extension", Verdict: api.OK, Detail: "none is paired; to use your own Chrome or Edge, run pillion pair"}}
+		return []api.Check{
+			{Name: "extension", Verdict: api.OK, Detail: "none is paired; to use your own Chrome or Edge, run pillion pair"},
+		}
 	}
 	return checks
 }

@@ -53,7 +53,9 @@ func (d *Daemon) openEngine() (err error) {
 	for _, name := range profiles {
 		own = append(own, d.chromium.Profile(name))
 	}
-	if d.browsers, err = browser.NewManager(browser.Config{Home: d.home, Settings: d.settings, Redactor: d.redactor, Own: own}); err != nil {
+	if d.browsers, err = browser.NewManager(browser.Config{
+		Home: d.home, Settings: d.settings, Redactor: d.redactor, Own: own,
+	}); err != nil {
 		return err
 	}
 	d.onClose(d.closeBrowsers)
@@ -114,11 +116,14 @@ func (d *Daemon) call(ctx context.Context, call server.Call) *mcp.CallToolResult
 func (d *Daemon) openLive() {
 	life, end := context.WithCancel(context.Background())
 	d.onClose(end)
-	d.own = &upkeep.Browser{Life: life, Home: d.home, Settings: d.settings, Chromium: d.chromium, Browsers: d.browsers, Control: d.control}
+	d.own = &upkeep.Browser{
+		Life: life, Home: d.home, Settings: d.settings, Chromium: d.chromium, Browsers: d.browsers, Control: d.control,
+	}
 	d.onClose(d.own.Follow())
 	d.live = live.New(live.Deps{
 		Version: api.Version, Home: d.home, Settings: d.settings, Grants: d.grants, Browsers: d.browsers, Control: d.control,
-		Timeline: d.timeline, Chromium: d.chromium, Bridge: d.bridge, Redactor: d.redactor, URLs: d.urls, Sharing: d.sharing, Own: d.own,
+		Timeline: d.timeline, Chromium: d.chromium, Bridge: d.bridge, Redactor: d.redactor, URLs: d.urls,
+		Sharing: d.sharing, Own: d.own,
 		SignIns: d.signIns, Presence: d.presence, Commands: d.options.Commands,
 		Flows: d.flows.Store,
 		RunFlow: func(ctx context.Context, agent, name string, values flow.Values, progress func(int)) (flow.Outcome, error) {

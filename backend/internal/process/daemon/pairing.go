@@ -23,8 +23,12 @@ func (d *Daemon) openBridge() (err error) {
 	}
 	d.onClose(d.bridge.Close)
 	d.server.HandleBridge(d.bridge)
-	api.PairingsOp.Handle(d.server, func(context.Context, server.None) ([]bridge.Pairing, error) { return d.bridge.Pairings(), nil })
-	api.RevokeOp.Handle(d.server, func(_ context.Context, id string) (server.None, error) { return server.None{}, d.bridge.Revoke(id) })
+	api.PairingsOp.Handle(d.server, func(context.Context, server.None) ([]bridge.Pairing, error) {
+		return d.bridge.Pairings(), nil
+	})
+	api.RevokeOp.Handle(d.server, func(_ context.Context, id string) (server.None, error) {
+		return server.None{}, d.bridge.Revoke(id)
+	})
 	api.PairRequestOp.Handle(d.server, d.awaitPairRequest)
 	api.PairAnswerOp.Handle(d.server, func(_ context.Context, answer api.PairAnswer) (server.None, error) {
 		return server.None{}, d.bridge.Decide(answer.ID, answer.Approve)

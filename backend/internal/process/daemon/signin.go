@@ -9,7 +9,9 @@ import (
 )
 
 func (d *Daemon) handleSignIns() {
-	api.ListSignInsOp.Handle(d.server, func(ctx context.Context, _ server.None) ([]signin.Summary, error) { return d.signIns.List(ctx) })
+	api.ListSignInsOp.Handle(d.server, func(ctx context.Context, _ server.None) ([]signin.Summary, error) {
+		return d.signIns.List(ctx)
+	})
 	api.SaveSignInOp.Handle(d.server, d.signIns.Save)
 	api.RemoveSignInOp.Handle(d.server, func(ctx context.Context, name string) (server.None, error) {
 		return server.None{}, d.signIns.Remove(ctx, name)
@@ -21,13 +23,15 @@ func (d *Daemon) handleSignIns() {
 
 func (d *Daemon) examineSignIns(ctx context.Context) api.Check {
 	keyFile, err := d.signIns.KeyFile(ctx)
-	check := api.Judge("sign-ins", "their key goes in the system's keychain", err, "Agents cannot use saved sign-ins until this is put right.")
+	check := api.Judge("sign-ins", "their key goes in the system's keychain", err,
+		"Agents cannot use saved sign-ins until this is put right.")
 	if keyFile == "" {
 		return check
 	}
 	check.Detail = "there is no keychain, so their key goes in the file " + keyFile + ", which only you can read"
 	if saved, _ := d.signIns.Known(); len(saved) > 0 {
-		check.Verdict, check.Cure = api.Warn, "Whoever can read that file and signins.json has the passwords, so keep it out of shared backups."
+		check.Verdict, check.Cure = api.Warn,
+			"Whoever can read that file and signins.json has the passwords, so keep it out of shared backups."
 	}
 	return check
 }

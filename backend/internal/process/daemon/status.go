@@ -9,7 +9,8 @@ import (
 func (d *Daemon) status() api.Status {
 	d.settings.Refresh()
 	status := api.Stopped(d.home)
-	status.Running, status.Version, status.PID, status.URL, status.Desktop = true, api.Version, os.Getpid(), d.URL(), d.options.Desktop
+	status.Running, status.Version, status.PID, status.URL, status.Desktop = true, api.Version, os.Getpid(), d.URL(),
+		d.options.Desktop
 	tabs := map[string]int{}
 	for _, tab := range d.browsers.Tabs() {
 		tabs[tab.Browser]++

@@ -10,7 +10,8 @@ const valueName = "Pillion"
 func (c Command) entry() string { return windows.ComposeCommandLine(c) }
 
 func withRunKey(use func(registry.Key) error) error {
-	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Run`, registry.QUERY_VALUE|registry.SET_VALUE)
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Run`,
+		registry.QUERY_VALUE|registry.SET_VALUE)
 	if err != nil {
 		return err
 	}

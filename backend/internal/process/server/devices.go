@@ -91,7 +91,8 @@ func (d *devices) pair(code, name string) (key string, err error) {
 		return "", errNotInvited
 	}
 	key, name = rand.Text(), cmp.Or(quote.Cut(quote.Squeeze(name), 60), "Device")
-	if err := d.save(append(slices.Clone(d.paired), device{rand.Text()[:10], d.freeName(name), hashOf(key), now, now})); err != nil {
+	if err := d.save(
+		append(slices.Clone(d.paired), device{rand.Text()[:10], d.freeName(name), hashOf(key), now, now})); err != nil {
 		return "", err
 	}
 	d.code = ""

@@ -11,7 +11,8 @@ import (
 	"pillion/backend/internal/base/fault"
 )
 
-var errTooLarge = fault.Invalid("the request is over the limit of %d MB. Send less at a time, or upload the content as a file.", MaxMessage>>20)
+var errTooLarge = fault.Invalid(
+	"the request is over the limit of %d MB. Send less at a time, or upload the content as a file.", MaxMessage>>20)
 
 // Op is one request that a command makes of the running Pillion. One value
 // serves both ends, so they agree on its path, key and types.

@@ -96,12 +96,15 @@ func (s *Sharing) listen(hosts []string, routes http.Handler) error {
 	address := &hosts[len(hosts)-1]
 	name, _, _ := net.SplitHostPort(*address)
 	if name == "" || net.ParseIP(name).IsUnspecified() {
-		return phrase.New("Set “{setting}” to one address of this computer, such as 192.168.1.20:17430, or 127.0.0.1:17430 behind a tunnel.", "sharingAddress")
+		return phrase.New(
+			"Set “{setting}” to one address of this computer, such as 192.168.1.20:17430, or 127.0.0.1:17430 behind a tunnel.", "sharingAddress")
 	}
 	listener, err := net.Listen("tcp", *address)
 	if err != nil {
-		return phrase.New("Cannot listen on {address}. Set “{setting}” to a free port on an address of this computer.", *address, "sharingAddress").For(
-			fmt.Errorf("cannot listen on %s (%w). Set sharingAddress to a free port on an address of this computer", *address, err))
+		return phrase.New("Cannot listen on {address}. Set “{setting}” to a free port on an address of this computer.",
+			*address, "sharingAddress").For(
+			fmt.Errorf("cannot listen on %s (%w). Set sharingAddress to a free port on an address of this computer",
+				*address, err))
 	}
 	_, port, _ := net.SplitHostPort(listener.Addr().String())
 	*address = net.JoinHostPort(name, port)
@@ -119,7 +122,8 @@ func (s *Sharing) listen(hosts []string, routes http.Handler) error {
 	server := newHTTPServer(life, requireHosts(hosts, routes))
 	// Strangers can reach this port, so no connection waits long for them. These limits do not apply to a WebSocket.
 	server.ReadTimeout, server.WriteTimeout = time.Minute, time.Minute
-	go server.Serve(tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}})) //nolint:errcheck // It ends with stop.
+	//nolint:errcheck // It ends with stop.
+	go server.Serve(tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{certificate}}))
 	s.hosts = hosts
 	s.stop = func() {
 		end()

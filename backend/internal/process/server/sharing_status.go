@@ -12,7 +12,9 @@ import (
 func (s *Sharing) Status() live.SharingStatus {
 	status := live.SharingStatus{Devices: []live.Device{}}
 	for _, d := range s.devices.list() {
-		status.Devices = append(status.Devices, live.Device{ID: d.ID, Name: d.Name, Paired: d.Paired, LastSeen: d.LastSeen, Connected: s.devices.connected(d.ID)})
+		status.Devices = append(status.Devices, live.Device{
+			ID: d.ID, Name: d.Name, Paired: d.Paired, LastSeen: d.LastSeen, Connected: s.devices.connected(d.ID),
+		})
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -82,7 +82,8 @@ func (a *Actor) run(parent context.Context, step Step, op operation) (Result, er
 		a.touched = append(a.touched, a.result.Element)
 	}
 	switch {
-	case a.result.Input.Done() && parent.Err() == nil && (fault.CodeOf(err) == fault.DialogOpen || a.page.Session().Err() != nil && Detached(err)):
+	case a.result.Input.Done() && parent.Err() == nil &&
+		(fault.CodeOf(err) == fault.DialogOpen || a.page.Session().Err() != nil && Detached(err)):
 		err = nil
 	case a.result.Input == NotSent && snapshot.Changing(err):
 		err = fault.New(fault.DocumentChanged, "The page kept changing while the target was looked for. Take a snapshot.")
@@ -166,7 +167,9 @@ func (a *Actor) Linger(ctx context.Context) (Settled, error) {
 	}
 	defer late.stop()
 	late.lingering = true
-	if err := late.whileInPlace(ctx, func(ctx context.Context) error { return main.Engine().NextEffect(ctx, grace.Milliseconds()) }); err != nil {
+	if err := late.whileInPlace(ctx, func(ctx context.Context) error {
+		return main.Engine().NextEffect(ctx, grace.Milliseconds())
+	}); err != nil {
 		return Settled{}, err
 	}
 	return late.settle(ctx)

@@ -119,7 +119,8 @@ func (a *Actor) unreachable(ctx context.Context, element snapshot.Element, seen 
 	case seen.Problem == "hidden":
 		return fault.New(fault.TargetNotFound, "%s is hidden, so nothing was done. Reveal it first, or take a snapshot.", element)
 	case len(seen.Cover) == 0:
-		return fault.New(fault.TargetNotFound, "%s lies outside the view and does not scroll into it, so nothing was done. Open what holds it first.", element)
+		return fault.New(fault.TargetNotFound,
+			"%s lies outside the view and does not scroll into it, so nothing was done. Open what holds it first.", element)
 	}
 	cover, err := a.View.Describe(ctx, seen.document, seen.Cover[len(seen.Cover)-1])
 	if err != nil {

@@ -51,7 +51,8 @@ func meansTheSame(f field, text string, whole bool) bool {
 	if !whole {
 		return strings.Contains(shown, entered)
 	}
-	if !strings.HasPrefix(text, "+") && countryCode.MatchString(f.Value) && significant(countryCode.ReplaceAllString(f.Value, "")) == entered {
+	if !strings.HasPrefix(text, "+") && countryCode.MatchString(f.Value) &&
+		significant(countryCode.ReplaceAllString(f.Value, "")) == entered {
 		return true
 	}
 	if wanted, isNumber := numberIn(text, false); isNumber {
@@ -88,7 +89,8 @@ func numberIn(text string, decimalComma bool) (float64, bool) {
 		spellings[0], spellings[1] = spellings[1], spellings[0]
 	}
 	for _, spelling := range spellings {
-		if number, err := strconv.ParseFloat(strings.ReplaceAll(spelling, ",", ""), 64); err == nil && amount.MatchString(spelling) {
+		if number, err := strconv.ParseFloat(strings.ReplaceAll(spelling, ",", ""), 64); err == nil &&
+			amount.MatchString(spelling) {
 			return number, true
 		}
 	}
@@ -103,7 +105,8 @@ func decimalsAdvice(f field, text string) string {
 	if match == nil || f.Secret() || significant(text) != text || !isOtherNumber(f, text) {
 		return ""
 	}
-	return "it may fill from the right, so give the decimals too, as in " + quote.Text(text+match[1]+strings.Repeat("0", len(match[2])))
+	return "it may fill from the right, so give the decimals too, as in " +
+		quote.Text(text+match[1]+strings.Repeat("0", len(match[2])))
 }
 
 func compact(text string) string { return strings.Join(strings.Fields(text), "") }

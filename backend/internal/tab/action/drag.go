@@ -74,9 +74,12 @@ func (a *Actor) drag(ctx context.Context, step Step) error {
 	switch {
 	case guard.missed.Load():
 		a.result.Input = NotSent
-		return fault.New(fault.TargetCovered, "Something took the place of %s just as it was pressed, so the drag was stopped. Take a snapshot and try again.", source)
+		return fault.New(fault.TargetCovered,
+			"Something took the place of %s just as it was pressed, so the drag was stopped. "+
+				"Take a snapshot and try again.", source)
 	case !guard.hit.Load() && !from.unguarded:
-		return fault.New(fault.OperationUncertain, "The drag was sent, but %s did not report the press. It was not repeated; take a snapshot.", source)
+		return fault.New(fault.OperationUncertain,
+			"The drag was sent, but %s did not report the press. It was not repeated; take a snapshot.", source)
 	}
 	a.result.Input = Sent
 	a.found(Dropped, end.String())
@@ -112,7 +115,8 @@ func (a *Actor) dragEnd(ctx context.Context, step Step) (end dragEnd, err error)
 	shown, err := a.page.Layout(ctx)
 	for _, point := range points {
 		if err == nil && (point.X < 0 || point.Y < 0 || point.X >= shown.View.Width || point.Y >= shown.View.Height) {
-			err = fault.Invalid("x=%g y=%g is outside the viewport of %g×%g, so nothing was dragged. Give CSS pixels from its top left.", point.X, point.Y, shown.View.Width, shown.View.Height)
+			err = fault.Invalid("x=%g y=%g is outside the viewport of %g×%g, so nothing was dragged. "+
+				"Give CSS pixels from its top left.", point.X, point.Y, shown.View.Width, shown.View.Height)
 		}
 	}
 	return end, err
@@ -170,7 +174,8 @@ func (d *dragging) travel(ctx context.Context, via []page.Point, end dragEnd, to
 	first := append(slices.Clone(via), to)[0]
 	// A shorter drag must not overshoot, which would show on a drawing.
 	if reach := breakAway / math.Hypot(first.X-d.at.X, first.Y-d.at.Y); reach < 1 {
-		if err := d.glide(ctx, page.Point{X: d.at.X + reach*(first.X-d.at.X), Y: d.at.Y + reach*(first.Y-d.at.Y)}, 3); err != nil {
+		if err := d.glide(ctx, page.Point{X: d.at.X + reach*(first.X-d.at.X), Y: d.at.Y + reach*(first.Y-d.at.Y)},
+			3); err != nil {
 			return err
 		}
 	}
@@ -217,7 +222,9 @@ func (d *dragging) glide(ctx context.Context, to page.Point, moves int) error {
 }
 
 func (d *dragging) sendDrag(kind input.DispatchDragEventType) cdp.Reply[cdp.Empty] {
-	return cdp.Send(d.page.Session(), input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: d.at.X, Y: d.at.Y, Data: d.data.Load(), Modifiers: d.held})
+	return cdp.Send(d.page.Session(), input.DispatchDragEvent, input.DispatchDragEventParams{
+		Type: kind, X: d.at.X, Y: d.at.Y, Data: d.data.Load(), Modifiers: d.held,
+	})
 }
 
 // release always releases the button. If drop is false, a native drag is cancelled.

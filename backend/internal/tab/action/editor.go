@@ -124,7 +124,8 @@ func sizeOf(text string) string {
 func (e entry) refuseCode(ctx context.Context, old, now script.Copied, wanted string) error {
 	why := madeIt(field{Value: now.Text}, wanted)
 	if !old.Known {
-		return rejected(e.element, "%s. Its old text could not be read, so nothing was put back; undo with ctrl+z if needed.", why)
+		return rejected(e.element,
+			"%s. Its old text could not be read, so nothing was put back; undo with ctrl+z if needed.", why)
 	}
 	if now.Text == old.Text {
 		return rejected(e.element, "its text stays as it was. It may be read-only.")
@@ -188,9 +189,11 @@ func (e entry) intoRichText(ctx context.Context) error {
 func (e entry) intoTerminal(ctx context.Context) error {
 	switch {
 	case e.replaces():
-		return fault.Invalid("%s is a terminal, which has no value to replace. Use type, and press enter to run a line.", e.element)
+		return fault.Invalid(
+			"%s is a terminal, which has no value to replace. Use type, and press enter to run a line.", e.element)
 	case strings.ContainsAny(e.text, "\r\n"):
-		return fault.Invalid("%s is a terminal, where a line break would run the line, so nothing was typed. Type one line, then press enter.", e.element)
+		return fault.Invalid("%s is a terminal, where a line break would run the line, so nothing was typed. "+
+			"Type one line, then press enter.", e.element)
 	}
 	if err := e.awaitPrompt(ctx); err != nil {
 		return err

@@ -31,7 +31,10 @@ func Press(ctx context.Context, p *page.Page, chord Chord) error {
 		down.Type, down.Text, down.UnmodifiedText = "keyDown", chord.key.text, chord.key.text
 	}
 	before, after := modifierEvents(chord.modifiers)
-	up := keyEvent{Type: "keyUp", Key: down.Key, Code: down.Code, WindowsVirtualKeyCode: down.WindowsVirtualKeyCode, Modifiers: down.Modifiers}
+	up := keyEvent{
+		Type: "keyUp", Key: down.Key, Code: down.Code, WindowsVirtualKeyCode: down.WindowsVirtualKeyCode,
+		Modifiers: down.Modifiers,
+	}
 	return handled(ctx, p, sendKeys(p, slices.Concat(before, []keyEvent{down, up}, after)...)...)
 }
 
@@ -41,7 +44,10 @@ func modifierEvents(held int64) (down, up []keyEvent) {
 		if held&m.bit == 0 {
 			continue
 		}
-		event := keyEvent{Type: "rawKeyDown", Key: m.key.name, Code: m.key.code, WindowsVirtualKeyCode: m.key.keyCode, Modifiers: held, Location: 1}
+		event := keyEvent{
+			Type: "rawKeyDown", Key: m.key.name, Code: m.key.code, WindowsVirtualKeyCode: m.key.keyCode,
+			Modifiers: held, Location: 1,
+		}
 		down = slices.Insert(down, 0, event)
 		held &^= m.bit
 		event.Type, event.Modifiers = "keyUp", held
@@ -96,7 +102,8 @@ func (a *Actor) compose(ctx context.Context, text string) error {
 	const composing = 229
 	sendKeys(a.page, keyEvent{Type: "rawKeyDown", Key: "Unidentified", WindowsVirtualKeyCode: composing})
 	inserted := cdp.Send(a.page.Session(), input.InsertText, input.InsertTextParams{Text: text})
-	return handled(ctx, a.page, append(sendKeys(a.page, keyEvent{Type: "keyUp", Key: "Unidentified", WindowsVirtualKeyCode: composing}), inserted)...)
+	return handled(ctx, a.page, append(
+		sendKeys(a.page, keyEvent{Type: "keyUp", Key: "Unidentified", WindowsVirtualKeyCode: composing}), inserted)...)
 }
 
 // typeText presses a key for each character of one short line, for pages that listen to keys.
@@ -159,7 +166,8 @@ func (a *Actor) keys(ctx context.Context, step Step) error {
 		return err
 	}
 	if a.leftPage() {
-		return fault.New(fault.OperationUncertain, "The page changed while the text was typed, so the keys were not pressed. Take a snapshot.")
+		return fault.New(fault.OperationUncertain,
+			"The page changed while the text was typed, so the keys were not pressed. Take a snapshot.")
 	}
 	return a.pressAll(ctx, element.Document, step.Chords)
 }
@@ -188,7 +196,8 @@ func (a *Actor) keysTarget(ctx context.Context, step Step) (snapshot.Element, er
 
 // ErrPersonsClipboard refuses the clipboard of a browser that shares the person's.
 var ErrPersonsClipboard = fault.New(fault.NotAllowed,
-	"This browser uses the person's own clipboard, which agents may not. They can allow it in Pillion's settings (agentClipboard); or type the text instead.")
+	"This browser uses the person's own clipboard, which agents may not. "+
+		"They can allow it in Pillion's settings (agentClipboard); or type the text instead.")
 
 func (a *Actor) typeAtFocus(ctx context.Context, element snapshot.Element, text string) error {
 	if text == "" {
@@ -231,7 +240,8 @@ func (a *Actor) pressAll(ctx context.Context, d *page.Document, chords []Chord) 
 			return err
 		}
 		if !last && a.effects.navigating() {
-			return fault.New(fault.OperationUncertain, "The page navigated after key %d of %d, so the rest were not pressed. Take a snapshot.", i+1, len(chords))
+			return fault.New(fault.OperationUncertain,
+				"The page navigated after key %d of %d, so the rest were not pressed. Take a snapshot.", i+1, len(chords))
 		}
 	}
 	return a.settle(ctx)

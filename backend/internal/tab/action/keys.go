@@ -69,8 +69,10 @@ func keyboard() (keys map[string]key, upper map[string]string) {
 		pair    string
 		keyCode int64
 	}{
-		"Semicolon": {";:", 186}, "Equal": {"=+", 187}, "Comma": {",<", 188}, "Minus": {"-_", 189}, "Period": {".>", 190}, "Slash": {"/?", 191},
-		"Backquote": {"`~", 192}, "BracketLeft": {"[{", 219}, "Backslash": {`\|`, 220}, "BracketRight": {"]}", 221}, "Quote": {`'"`, 222},
+		"Semicolon": {";:", 186}, "Equal": {"=+", 187}, "Comma": {",<", 188}, "Minus": {"-_", 189},
+		"Period": {".>", 190}, "Slash": {"/?", 191},
+		"Backquote": {"`~", 192}, "BracketLeft": {"[{", 219}, "Backslash": {`\|`, 220},
+		"BracketRight": {"]}", 221}, "Quote": {`'"`, 222},
 	} {
 		character(p.pair[:1], p.pair[1:], code, p.keyCode)
 		keys[strings.ToLower(code)] = keys[p.pair[:1]]
@@ -88,13 +90,16 @@ func keyboard() (keys map[string]key, upper map[string]string) {
 		one := keys[string(plain)]
 		keys[strings.ToLower(one.code)] = one
 		if digit := int64(plain - '0'); digit <= 9 {
-			keys[fmt.Sprint("numpad", digit)] = key{name: one.name, code: fmt.Sprint("Numpad", digit), keyCode: 96 + digit, text: one.text}
+			keys[fmt.Sprint("numpad", digit)] = key{
+				name: one.name, code: fmt.Sprint("Numpad", digit), keyCode: 96 + digit, text: one.text,
+			}
 		}
 	}
 	keys["enter"] = key{name: "Enter", code: "Enter", keyCode: 13, text: "\r"}
 	keys[" "] = key{name: " ", code: "Space", keyCode: 32, text: " "}
 	for alias, name := range map[string]string{
-		"space": " ", "spacebar": " ", "return": "enter", "esc": "escape", "del": "delete", "plus": "+", "pgup": "pageup", "pgdn": "pagedown",
+		"space": " ", "spacebar": " ", "return": "enter", "esc": "escape", "del": "delete", "plus": "+",
+		"pgup": "pageup", "pgdn": "pagedown",
 		"pgdown": "pagedown", "prior": "pageup", "next": "pagedown", "ins": "insert", "numpadenter": "enter", "kpenter": "enter",
 		"uparrow": "arrowup", "downarrow": "arrowdown", "leftarrow": "arrowleft", "rightarrow": "arrowright",
 		"up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright",
@@ -132,7 +137,9 @@ func wordsOf(keys string) []string {
 
 // ParseModifiers returns the protocol's bits for names such as "shift".
 func ParseModifiers(names []string) (bits int64, err error) {
-	for name := range strings.FieldsFuncSeq(strings.Join(names, " "), func(r rune) bool { return strings.ContainsRune(" +,", r) }) {
+	for name := range strings.FieldsFuncSeq(strings.Join(names, " "), func(r rune) bool {
+		return strings.ContainsRune(" +,", r)
+	}) {
 		bit, _ := modifier(name)
 		if bits |= bit; bit == 0 {
 			return 0, fault.Invalid("%q is no modifier. Use shift, ctrl, alt or meta.", quote.Cut(name, 40))
@@ -151,7 +158,8 @@ func ParseKeys(keys string) ([]Chord, error) {
 	for i, word := range words {
 		var ok bool
 		if chords[i], ok = parseChord(word); !ok {
-			return nil, fault.Invalid("%q is no key, so none was pressed. Write keys such as enter, tab, escape, arrowdown, f5 or ctrl+a, apart by spaces; put words in text.", word)
+			return nil, fault.Invalid("%q is no key, so none was pressed. Write keys such as enter, tab, escape, "+
+				"arrowdown, f5 or ctrl+a, apart by spaces; put words in text.", word)
 		}
 	}
 	return chords, nil
@@ -186,7 +194,8 @@ func parseChord(word string) (chord Chord, ok bool) {
 	}
 	if chord.key, ok = keysByName[word]; !ok {
 		character, size := utf8.DecodeRuneInString(word)
-		chord.key, ok = key{name: word, text: word}, size == len(word) && character != utf8.RuneError && unicode.IsPrint(character)
+		chord.key, ok = key{name: word, text: word}, size == len(word) && character != utf8.RuneError &&
+			unicode.IsPrint(character)
 	}
 	if chord.key.shifted {
 		chord.modifiers |= shift
@@ -214,5 +223,7 @@ func (c Chord) editCommand() string {
 	if c.key.name == "Z" {
 		return "redo"
 	}
-	return map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "V": "paste", "z": "undo", "y": "redo"}[c.key.name]
+	return map[string]string{
+		"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "V": "paste", "z": "undo", "y": "redo",
+	}[c.key.name]
 }

@@ -163,7 +163,8 @@ func (l *drawnList) ambiguous(ctx context.Context, label string, options []page.
 		matches = append(matches, snapshot.Match{Document: l.widget.Document, Node: node, Visible: true})
 	}
 	list, err := l.View.List(ctx, matches)
-	return cmp.Or(err, fault.New(fault.TargetAmbiguous, "%s is open, and has %d options that fit %s. Click one:\n%s", l.widget, len(options), quote.Text(label), list))
+	return cmp.Or(err, fault.New(fault.TargetAmbiguous, "%s is open, and has %d options that fit %s. Click one:\n%s",
+		l.widget, len(options), quote.Text(label), list))
 }
 
 // check reads the choice back: from the native select if there is one, else from what the widget shows.
@@ -176,10 +177,12 @@ func (l *drawnList) check(ctx context.Context, wanted, clicked []string) error {
 		// A label may have been matched by some of its words, and an option may draw more than its label.
 		fits := func(label string) bool {
 			return slices.ContainsFunc(slices.Concat(wanted, clicked[:min(len(clicked), len(wanted))]), func(other string) bool {
-				return label != "" && (strings.Contains(significant(label), significant(other)) || strings.Contains(significant(other), significant(label)))
+				return label != "" && (strings.Contains(significant(label), significant(other)) ||
+					strings.Contains(significant(other), significant(label)))
 			})
 		}
-		if err == nil && (len(chosen) != len(wanted) || slices.ContainsFunc(chosen, func(label string) bool { return !fits(label) })) {
+		if err == nil && (len(chosen) != len(wanted) ||
+			slices.ContainsFunc(chosen, func(label string) bool { return !fits(label) })) {
 			return rejected(l.widget, "it holds %s. Take a snapshot to see why.", cmp.Or(quoted(chosen), "nothing"))
 		}
 		if err == nil {
@@ -191,7 +194,9 @@ func (l *drawnList) check(ctx context.Context, wanted, clicked []string) error {
 	switch {
 	case len(clicked) == 0:
 		l.verified(Already, quoted(wanted))
-	case there && !slices.ContainsFunc(wanted, func(label string) bool { return !strings.Contains(significant(line.Value), significant(label)) }):
+	case there && !slices.ContainsFunc(wanted, func(label string) bool {
+		return !strings.Contains(significant(line.Value), significant(label))
+	}):
 		l.verified(Now, quote.Text(quote.Cut(line.Value, longestShown)))
 	}
 	return err

@@ -36,7 +36,8 @@ func Record(ctx context.Context, view *snapshot.View, element snapshot.Element, 
 		}
 		seen = view.Record(ctx, element)
 	}
-	if seen != nil && (exact || seen.Name == "" && !seen.Field && !slices.Contains([]string{"button", "link"}, seen.Role) || slices.Contains(surfaces, seen.Role)) {
+	if seen != nil && (exact || seen.Name == "" && !seen.Field &&
+		!slices.Contains([]string{"button", "link"}, seen.Role) || slices.Contains(surfaces, seen.Role)) {
 		if seen.At = Within(ctx, element, *point); seen.At == nil {
 			return nil
 		}

@@ -9,10 +9,12 @@ var macMoves = map[int64]map[string]string{
 		"ArrowLeft": "moveToBeginningOfLine", "ArrowRight": "moveToEndOfLine", "Backspace": "deleteToBeginningOfLine",
 		"ArrowUp": "moveToBeginningOfDocument", "ArrowDown": "moveToEndOfDocument",
 	},
-	alt: {"ArrowLeft": "moveWordLeft", "ArrowRight": "moveWordRight", "Backspace": "deleteWordBackward", "Delete": "deleteWordForward"},
+	alt: {"ArrowLeft": "moveWordLeft", "ArrowRight": "moveWordRight", "Backspace": "deleteWordBackward",
+		"Delete": "deleteWordForward"},
 	ctrl: {
-		"ArrowLeft": "moveWordLeft", "ArrowRight": "moveWordRight", "Backspace": "deleteWordBackward", "Delete": "deleteWordForward",
-		"Home": "moveToBeginningOfDocument", "End": "moveToEndOfDocument",
+		"ArrowLeft": "moveWordLeft", "ArrowRight": "moveWordRight", "Backspace": "deleteWordBackward",
+		"Delete": "deleteWordForward",
+		"Home":   "moveToBeginningOfDocument", "End": "moveToEndOfDocument",
 	},
 }
 

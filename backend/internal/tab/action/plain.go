@@ -84,13 +84,17 @@ func (e entry) retype(ctx context.Context, value string) error {
 }
 
 // write sends a value and reads the field back.
-func (e entry) write(ctx context.Context, send func(context.Context, string) error, value string) (now field, readable bool, err error) {
+func (e entry) write(
+	ctx context.Context, send func(context.Context, string) error, value string,
+) (now field, readable bool, err error) {
 	if err := e.deliver(ctx, func() error {
 		if err := send(ctx, value); err != nil || !e.replaces() || e.old.Kind != "text" || e.element.Line.Role == "combobox" {
 			return err
 		}
 		// A browser fires change only on blur, and blurring would close the field's suggestions.
-		return e.effects.whileInPlace(ctx, func(ctx context.Context) error { return e.engine().Announce(ctx, e.old.Node, "change") })
+		return e.effects.whileInPlace(ctx, func(ctx context.Context) error {
+			return e.engine().Announce(ctx, e.old.Node, "change")
+		})
 	}); err != nil {
 		return now, false, err
 	}
@@ -135,7 +139,8 @@ func (e entry) refusePlain(ctx context.Context, now field) error {
 	case !readable:
 		return cmp.Or(err, rejected(e.element, "%s. It then left the page; take a snapshot.", why))
 	case restored.Value != e.old.Value:
-		return rejected(e.element, "%s. Its old value could not be put back, and it holds %s; %s.", why, restored.shown(restored.Value), next)
+		return rejected(e.element, "%s. Its old value could not be put back, and it holds %s; %s.",
+			why, restored.shown(restored.Value), next)
 	}
 	return rejected(e.element, "%s. It was set back, and holds %s; %s.", why, restored.shown(restored.Value), next)
 }

@@ -60,14 +60,20 @@ func (a *Actor) press(ctx context.Context, element snapshot.Element, op Op) erro
 	}
 	switch {
 	case guard.missed.Load() && guard.hit.Load():
-		return fault.New(fault.TargetCovered, "The first press clicked %s, but then something else was under the pointer, so the second was stopped and there was no double click. Look at the page before you try again.", element)
+		return fault.New(fault.TargetCovered,
+			"The first press clicked %s, but then something else was under the pointer, so the second was stopped "+
+				"and there was no double click. Look at the page before you try again.", element)
 	case guard.missed.Load():
 		a.result.Input = before
-		return fault.New(fault.TargetCovered, "Something took the place of %s just as it was pressed, so the press was stopped. Take a snapshot and try again.", element)
+		return fault.New(fault.TargetCovered,
+			"Something took the place of %s just as it was pressed, so the press was stopped. "+
+				"Take a snapshot and try again.", element)
 	case guard.hit.Load() && whole:
 		a.result.Input = Confirmed
 	case err == nil && !at.unguarded:
-		return fault.New(fault.OperationUncertain, "The %s was sent, but %s did not report it: the page changed or took it first. It was not repeated; take a snapshot.", op, element)
+		return fault.New(fault.OperationUncertain,
+			"The %s was sent, but %s did not report it: the page changed or took it first. It was not repeated; "+
+				"take a snapshot.", op, element)
 	}
 	return err
 }

@@ -143,7 +143,8 @@ const lateReply = 250 * time.Millisecond
 // handled waits until the page has dealt with input.
 func handled(ctx context.Context, p *page.Page, replies ...cdp.Reply[cdp.Empty]) error {
 	err := awaitAll(ctx, busyLimit, replies)
-	if err != nil && ctx.Err() != nil && p.State().Blocked() == nil && awaitAll(context.WithoutCancel(ctx), lateReply, replies) == nil {
+	if err != nil && ctx.Err() != nil && p.State().Blocked() == nil &&
+		awaitAll(context.WithoutCancel(ctx), lateReply, replies) == nil {
 		return nil
 	}
 	return err

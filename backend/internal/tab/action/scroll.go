@@ -26,7 +26,8 @@ var scrollValue = regexp.MustCompile(`^(up|down|left|right|top|bottom)?[ :]*(?:(
 func parseScroll(value string) (scrolling, error) {
 	parts := scrollValue.FindStringSubmatch(strings.ToLower(strings.TrimSpace(value)))
 	if parts == nil {
-		return scrolling{}, fault.Invalid(`%q is no way to scroll. Use up, down, left, right, top, bottom, or pixels such as "600" or "up 300".`, value)
+		return scrolling{}, fault.Invalid(
+			`%q is no way to scroll. Use up, down, left, right, top, bottom, or pixels such as "600" or "up 300".`, value)
 	}
 	way, sign := scrolling{axis: script.Down}, 1.0
 	if parts[1] == "left" || parts[1] == "right" {

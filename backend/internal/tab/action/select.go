@@ -65,11 +65,14 @@ func (a *Actor) choose(ctx context.Context, element snapshot.Element, f field, v
 	}
 	switch choice.Problem {
 	case "missing":
-		return rejected(element, "it has no option %s. The old value stays; choose from %s.", quote.Text(value), quoted(choice.Labels))
+		return rejected(element, "it has no option %s. The old value stays; choose from %s.",
+			quote.Text(value), quoted(choice.Labels))
 	case "ambiguous":
-		return fault.New(fault.TargetAmbiguous, "%s has several options called %s. Give one's value instead: %s.", element, quote.Text(value), quoted(choice.Labels))
+		return fault.New(fault.TargetAmbiguous, "%s has several options called %s. Give one's value instead: %s.",
+			element, quote.Text(value), quoted(choice.Labels))
 	case "disabled":
-		return fault.New(fault.TargetDisabled, "The option %s of %s is disabled, so the old value stays. Choose another.", quoted(choice.Labels), element)
+		return fault.New(fault.TargetDisabled,
+			"The option %s of %s is disabled, so the old value stays. Choose another.", quoted(choice.Labels), element)
 	}
 	now, readable, err := a.readBack(ctx, element, f)
 	if !readable {

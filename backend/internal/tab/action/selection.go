@@ -37,7 +37,8 @@ func (a *Actor) selectText(ctx context.Context, step Step) error {
 	case !selected.Known:
 		a.found(Unchecked, "")
 	case e.text != "" && !strings.EqualFold(compact(selected.Text), compact(e.text)), selected.Text == "" && f.Kind == "none":
-		return fault.New(fault.ValueRejected, "In %s, the selection became %s. The page may not let this text be selected.", element, f.shown(selected.Text))
+		return fault.New(fault.ValueRejected,
+			"In %s, the selection became %s. The page may not let this text be selected.", element, f.shown(selected.Text))
 	default:
 		a.verified(Selected, f.shown(selected.Text))
 	}
@@ -70,7 +71,9 @@ func (e entry) selectWithin(ctx context.Context) (script.Copied, error) {
 
 func (e entry) textMissing() error {
 	e.result.Input = NotSent
-	return fault.New(fault.TargetNotFound, "%s does not show the text %s, so nothing was selected. Check its spelling, or scroll to it first.", e.element, quote.Text(quote.Cut(e.text, 80)))
+	return fault.New(fault.TargetNotFound,
+		"%s does not show the text %s, so nothing was selected. Check its spelling, or scroll to it first.", e.element,
+		quote.Text(quote.Cut(e.text, 80)))
 }
 
 func (e entry) selectByDragging(ctx context.Context) (script.Copied, error) {

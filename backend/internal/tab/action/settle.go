@@ -56,7 +56,9 @@ func (e *effects) waitingFor() (running []traffic.Request, until time.Time, acti
 	all := e.page.Requests().Running()
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	running = slices.DeleteFunc(all, func(r traffic.Request) bool { return !e.requests[r.Number] || e.rounds[r.Origin] > maxRounds })
+	running = slices.DeleteFunc(all, func(r traffic.Request) bool {
+		return !e.requests[r.Number] || e.rounds[r.Origin] > maxRounds
+	})
 	if until = e.due; e.expected.After(until) {
 		until = e.expected
 	}
@@ -97,7 +99,8 @@ func (e *effects) settle(ctx context.Context) (Settled, error) {
 	for quietFrom := began; err == nil; {
 		changed := e.changed.Next()
 		if e.navigating() {
-			if going, err = AwaitLoad(ctx, e.page); err != nil || e.before == nil || e.before.Gone() || e.page.State().PendingURL != "" {
+			if going, err = AwaitLoad(ctx, e.page); err != nil || e.before == nil || e.before.Gone() ||
+				e.page.State().PendingURL != "" {
 				break
 			}
 			e.mu.Lock()

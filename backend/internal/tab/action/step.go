@@ -130,7 +130,9 @@ func (s Step) checkWait() error {
 func (s Step) checkNothingIgnored() error {
 	target, toElement := s.Target, s.To != "" || s.ToLocator != nil
 	if target.Point != nil && (target.Ref != "" || target.Locator != nil || target.described()) {
-		return fault.Invalid("x and y are a target of their own, so beside a ref or a description they would be ignored. Give one or the other; a drag ends at toX and toY.")
+		return fault.Invalid(
+			"x and y are a target of their own, so beside a ref or a description they would be ignored. " +
+				"Give one or the other; a drag ends at toX and toY.")
 	}
 	for _, parameter := range []struct {
 		name        string
@@ -145,11 +147,13 @@ func (s Step) checkNothingIgnored() error {
 		{"drop", s.Drop != "", toElement, "a drag to a ref"},
 		{"modifiers", s.Modifiers != 0, s.Op.Has(TakesModifiers), "clicks and drag; press takes them in its keys"},
 		{"files", len(s.Files) > 0, s.Op == Upload, "upload"},
-		{"index", target.Index != nil && *target.Index > 0, target.described() && target.Ref == "", "a description, such as role and name"},
+		{"index", target.Index != nil && *target.Index > 0, target.described() && target.Ref == "",
+			"a description, such as role and name"},
 		{"x and y", target.Point != nil, s.Op != Wait, "ops that act"},
 	} {
 		if parameter.given && !parameter.used {
-			return fault.Invalid("This %s would ignore %s, which goes with %s. Leave it out, or change the op.", s.Op, parameter.name, parameter.goesWith)
+			return fault.Invalid("This %s would ignore %s, which goes with %s. Leave it out, or change the op.",
+				s.Op, parameter.name, parameter.goesWith)
 		}
 	}
 	return nil
@@ -167,7 +171,8 @@ func (s Step) waitTime() (time.Duration, error) {
 	}
 	milliseconds, err := strconv.Atoi(strings.TrimSpace(strings.TrimSuffix(s.value(), "ms")))
 	if err != nil || milliseconds < 0 || int64(milliseconds) > longestWait.Milliseconds() {
-		return 0, fault.Invalid("The op wait needs a target to become visible, or in value up to %d milliseconds.", longestWait.Milliseconds())
+		return 0, fault.Invalid("The op wait needs a target to become visible, or in value up to %d milliseconds.",
+			longestWait.Milliseconds())
 	}
 	return time.Duration(milliseconds) * time.Millisecond, nil
 }

@@ -47,15 +47,19 @@ func (a *Actor) resolve(ctx context.Context, step Step) (element snapshot.Elemen
 // checkDescribes verifies that a description given along with a ref matches that ref's element.
 func (a *Actor) checkDescribes(ctx context.Context, wanted snapshot.Description, element snapshot.Element) error {
 	line := element.Line
-	if (wanted.Role == "" || snapshot.RoleName(wanted.Role) == line.Role) && wanted.Placeholder+wanted.TestID+wanted.Selector == "" &&
+	if (wanted.Role == "" || snapshot.RoleName(wanted.Role) == line.Role) &&
+		wanted.Placeholder+wanted.TestID+wanted.Selector == "" &&
 		strings.Contains(strings.ToLower(line.Name), strings.ToLower(cmp.Or(wanted.Name, wanted.Label, wanted.Text))) {
 		return nil
 	}
 	matches, err := a.View.Find(ctx, wanted)
-	if err != nil || slices.ContainsFunc(matches, func(m snapshot.Match) bool { return m.Document == element.Document && m.Node == element.Node }) {
+	if err != nil || slices.ContainsFunc(matches, func(m snapshot.Match) bool {
+		return m.Document == element.Document && m.Node == element.Node
+	}) {
 		return err
 	}
-	return fault.Invalid("The ref is %s, which %s does not describe. Give the ref alone, or the description alone; text to enter goes in value.", element, wanted)
+	return fault.Invalid("The ref is %s, which %s does not describe. Give the ref alone, or the description alone; "+
+		"text to enter goes in value.", element, wanted)
 }
 
 func (t Target) index() int {
@@ -152,9 +156,11 @@ func (a *Actor) noSingleMatch(ctx context.Context, target Target, matches []snap
 	case len(shown) == 0:
 		return fault.New(fault.TargetNotFound, "What matches %s is hidden. Reveal it first.\n%s", target.Description, list)
 	case target.Index != nil:
-		return fault.New(fault.TargetNotFound, "%s has %d visible matches, so none has index %d. Choose from:\n%s", target.Description, len(shown), *target.Index, list)
+		return fault.New(fault.TargetNotFound, "%s has %d visible matches, so none has index %d. Choose from:\n%s",
+			target.Description, len(shown), *target.Index, list)
 	default:
-		return fault.New(fault.TargetAmbiguous, "%s has %d visible matches. Use one's ref or index:\n%s", target.Description, len(shown), list)
+		return fault.New(fault.TargetAmbiguous, "%s has %d visible matches. Use one's ref or index:\n%s",
+			target.Description, len(shown), list)
 	}
 }
 
@@ -171,7 +177,9 @@ func ElementAt(ctx context.Context, view *snapshot.View, point page.Point) (snap
 			break
 		}
 		if node == 0 {
-			return snapshot.Element{}, fault.New(fault.TargetNotFound, "x=%g y=%g is outside the viewport. Give CSS pixels from its top left, as a screenshot shows them.", point.X, point.Y)
+			return snapshot.Element{}, fault.New(fault.TargetNotFound,
+				"x=%g y=%g is outside the viewport. Give CSS pixels from its top left, as a screenshot shows them.",
+				point.X, point.Y)
 		}
 		inner := snapshot.FrameIn(ctx, d, node)
 		if inner == nil {

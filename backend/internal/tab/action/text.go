@@ -83,7 +83,8 @@ func giveFocus(ctx context.Context, element snapshot.Element, node page.Node, ca
 	if took, err := element.Document.Engine().Focus(ctx, node, caret); err != nil || took {
 		return err
 	}
-	return fault.New(fault.TargetDisabled, "%s does not take the keyboard focus, so nothing was typed. Click it, or choose another element.", element)
+	return fault.New(fault.TargetDisabled,
+		"%s does not take the keyboard focus, so nothing was typed. Click it, or choose another element.", element)
 }
 
 // entry is text on its way into a field. The caret says whether it replaces, appends or inserts.

@@ -82,7 +82,8 @@ func (a *Actor) switchTo(ctx context.Context, element snapshot.Element, value st
 		return err
 	}
 	if now != wanted {
-		return fault.New(fault.ValueRejected, "%s was clicked but is still %s. The page refused the change; take a snapshot to see why.", element, word[now])
+		return fault.New(fault.ValueRejected,
+			"%s was clicked but is still %s. The page refused the change; take a snapshot to see why.", element, word[now])
 	}
 	a.verified(Now, word[now])
 	return nil
@@ -113,7 +114,8 @@ func (a *Actor) expand(ctx context.Context, step Step) error {
 	}
 	line, there, err := a.stateNow(ctx, element)
 	if err == nil && there && line.Has(other) {
-		return fault.New(fault.ValueRejected, "%s was clicked but is still %s. Try its arrow or icon, or the arrow keys.", element, other)
+		return fault.New(fault.ValueRejected,
+			"%s was clicked but is still %s. Try its arrow or icon, or the arrow keys.", element, other)
 	}
 	if line.Has(wanted) {
 		a.verified(Now, wanted)

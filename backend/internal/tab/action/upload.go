@@ -59,7 +59,9 @@ func (a *Actor) upload(ctx context.Context, step Step) error {
 		return err
 	}
 	if len(names) < len(paths) {
-		return fault.New(fault.ValueRejected, "The page received %d of the %d files: the browser could not open the rest. Try a copy with a plain name.", len(names), len(paths))
+		return fault.New(fault.ValueRejected,
+			"The page received %d of the %d files: the browser could not open the rest. Try a copy with a plain name.",
+			len(names), len(paths))
 	}
 	a.verified(ReceivedFiles, quoted(names))
 	return nil
@@ -70,12 +72,15 @@ func (a *Actor) openChooser(ctx context.Context, element snapshot.Element) (*pag
 	if err := a.partway(a.press(ctx, element, Click)); err != nil {
 		return nil, err
 	}
-	opened, err := awaitState(ctx, a.page, findTimeout, func(s page.State) bool { return s.Chooser != nil && s.Chooser != earlier })
+	opened, err := awaitState(ctx, a.page, findTimeout, func(s page.State) bool {
+		return s.Chooser != nil && s.Chooser != earlier
+	})
 	if err != nil {
 		return nil, err
 	}
 	if chooser := a.page.State().Chooser; opened && chooser != nil {
 		return chooser, nil
 	}
-	return nil, fault.New(fault.TargetNotFound, "%s was clicked but asked for no file, so nothing was uploaded. Use the page's file input, or the button that opens it.", element)
+	return nil, fault.New(fault.TargetNotFound, "%s was clicked but asked for no file, so nothing was uploaded. "+
+		"Use the page's file input, or the button that opens it.", element)
 }

@@ -45,7 +45,8 @@ func Check(ctx context.Context, d *page.Document, node page.Node, part signin.Pa
 	case !target.Fits:
 		err = refused(fault.NotAllowed, ErrWrongField, fieldFor[part])
 	case !target.Secure:
-		err = refused(fault.NotAllowed, ErrInsecure, "A sign-in is filled only over HTTPS or on this computer; open the site's https address.")
+		err = refused(fault.NotAllowed, ErrInsecure,
+			"A sign-in is filled only over HTTPS or on this computer; open the site's https address.")
 	default:
 		err = unclean(trust, trust.Tampered())
 	}
@@ -80,7 +81,8 @@ func (f Field) Fill(ctx context.Context, secret string) (sent bool, err error) {
 	case "tooLong":
 		return false, refused(fault.ValueRejected, ErrTooShort, fmt.Sprintf("Check that it is the field for the %s.", f.part))
 	case "partly":
-		return true, fault.New(fault.ValueRejected, "The code is incomplete, because %w. Look at the page, and fill it again.", ErrPartly)
+		return true, fault.New(fault.ValueRejected,
+			"The code is incomplete, because %w. Look at the page, and fill it again.", ErrPartly)
 	}
 	return true, err
 }

@@ -37,7 +37,11 @@ func Forms(ctx context.Context, p *page.Page, vault *signin.Vault) (forms []Form
 		limited, cancel := context.WithTimeout(ctx, frameTimeout)
 		found, _ := d.Engine().SignInForm(limited)
 		cancel()
-		form := Form{Document: d, Fields: map[signin.Part]page.Node{signin.Username: found.Username, signin.Password: found.Password, signin.Code: found.Code}}
+		form := Form{
+			Document: d, Fields: map[signin.Part]page.Node{
+				signin.Username: found.Username, signin.Password: found.Password, signin.Code: found.Code,
+			},
+		}
 		form.SignIns = slices.DeleteFunc(vault.For(found.Origin), func(s signin.Summary) bool { return len(form.Parts(s)) == 0 })
 		if len(form.SignIns) > 0 {
 			forms = append(forms, form)

@@ -57,7 +57,8 @@ func (l *link) inContext(ctx context.Context, wanted Context, open func(id drive
 	if !exists {
 		l.makeContext(ctx, maker, shared, wanted.Seed)
 	} else if wanted.Seed != nil {
-		return fault.Invalid("The context %q is open already, and storageState only seeds a new one. Leave it out, choose another name, or close that context's tabs.", wanted.Name)
+		return fault.Invalid("The context %q is open already, and storageState only seeds a new one. "+
+			"Leave it out, choose another name, or close that context's tabs.", wanted.Name)
 	}
 	if <-shared.made; shared.err != nil {
 		return shared.err
@@ -87,7 +88,9 @@ func (l *link) placeLocked(tab *Tab, id driver.ContextID) {
 
 func (l *link) endEmptyContextsLocked() {
 	for name, shared := range l.contexts {
-		if shared.opening > 0 || slices.ContainsFunc(l.manager.tabs, func(t *Tab) bool { return t.instance == l.instance && t.ContextName == name }) {
+		if shared.opening > 0 || slices.ContainsFunc(l.manager.tabs, func(t *Tab) bool {
+			return t.instance == l.instance && t.ContextName == name
+		}) {
 			continue
 		}
 		if delete(l.contexts, name); shared.id != "" {

@@ -39,7 +39,8 @@ func (m *Manager) recordDownloadLocked(i *instance, news driver.Download) []Even
 	download.Download = news
 	for _, tab := range m.tabs {
 		if download.Tab == nil && tab.instance == i &&
-			(tab.page != nil && tab.page.Frame(news.Frame) != nil || news.Frame != "" && string(tab.target) == string(news.Frame)) {
+			(tab.page != nil && tab.page.Frame(news.Frame) != nil ||
+				news.Frame != "" && string(tab.target) == string(news.Frame)) {
 			download.Tab = tab
 		}
 	}

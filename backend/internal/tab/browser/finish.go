@@ -6,7 +6,8 @@ import (
 	"pillion/backend/internal/base/fault"
 )
 
-var errSilent = fault.New(fault.BrowserUnavailable, "The browser did not open the tab in time. Call again; if it repeats, restart the browser.")
+var errSilent = fault.New(fault.BrowserUnavailable,
+	"The browser did not open the tab in time. Call again; if it repeats, restart the browser.")
 
 // finish waits for work until ctx ends, but lets the work run to completion: a browser opens a tab whether or not
 // anyone still waits. If nobody is waiting when the work ends, it calls abandoned.

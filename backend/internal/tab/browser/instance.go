@@ -123,7 +123,8 @@ func (m *Manager) connectOnce(ctx context.Context, i *instance) (*link, error) {
 }
 
 // ErrLost is the error of a call whose browser went away.
-var ErrLost = fault.Advised(fault.BrowserUnavailable, fault.CallAgain, "The browser closed or its connection dropped; Pillion reconnects by itself.")
+var ErrLost = fault.Advised(fault.BrowserUnavailable, fault.CallAgain,
+	"The browser closed or its connection dropped; Pillion reconnects by itself.")
 
 // try connects under the manager's own lifetime, so that one caller giving up does not fail the others.
 func (m *Manager) try(i *instance, a *attempt) {
@@ -195,7 +196,8 @@ func (m *Manager) loseLocked(l *link, cause error) []Event {
 		i.status = Failed
 	}
 	clear(l.contexts)
-	events := append([]Event{{Kind: BrowsersChanged}}, m.removeTabsLocked(func(t *Tab) bool { return t.instance == i && t.Context != "" })...)
+	events := append([]Event{{Kind: BrowsersChanged}},
+		m.removeTabsLocked(func(t *Tab) bool { return t.instance == i && t.Context != "" })...)
 	for _, tab := range m.tabs {
 		if tab.instance != i || tab.target == "" {
 			continue

@@ -37,7 +37,10 @@ type arrival struct {
 }
 
 func newLink(m *Manager, i *instance) *link {
-	return &link{manager: m, instance: i, parked: map[driver.TargetID]arrival{}, seen: map[driver.TargetID]bool{}, contexts: map[string]*openContext{}}
+	return &link{
+		manager: m, instance: i, parked: map[driver.TargetID]arrival{}, seen: map[driver.TargetID]bool{},
+		contexts: map[string]*openContext{},
+	}
 }
 
 // handle runs change under the manager's lock, or queues it until Connect has returned.
@@ -67,7 +70,9 @@ func (l *link) open() {
 	l.handle(func() []Event {
 		seen := l.seen
 		l.seen = nil
-		return l.manager.removeTabsLocked(func(t *Tab) bool { return t.instance == l.instance && t.target != "" && !seen[t.target] })
+		return l.manager.removeTabsLocked(func(t *Tab) bool {
+			return t.instance == l.instance && t.target != "" && !seen[t.target]
+		})
 	})
 	l.manager.mu.Lock()
 	l.instance.link, l.instance.status = l, Running

@@ -239,13 +239,18 @@ func (m *Manager) Choose(name string) (string, error) {
 	}
 	switch {
 	case name != UserBrowser:
-		return "", fault.New(fault.BrowserUnavailable, "No browser called %q is connected. Pass one of these as browser: %s.", name, strings.Join(ids, ", "))
+		return "", fault.New(fault.BrowserUnavailable,
+			"No browser called %q is connected. Pass one of these as browser: %s.", name, strings.Join(ids, ", "))
 	case len(paired) == 1:
 		return paired[0], nil // If it is reconnecting, using it waits for that.
 	case len(personal) == 0:
-		return "", fault.New(fault.BrowserUnavailable, "The person's own browser is not connected. Ask them to open it and pair the Pillion extension, or use browser %q.", m.OwnID())
+		return "", fault.New(fault.BrowserUnavailable,
+			"The person's own browser is not connected. "+
+				"Ask them to open it and pair the Pillion extension, or use browser %q.", m.OwnID())
 	case len(personal) > 1:
-		return "", fault.New(fault.BrowserRequired, "Several of the person's browsers are connected: %s. Pass one's id as browser; ask the person if it is not clear which.", strings.Join(listed, "; "))
+		return "", fault.New(fault.BrowserRequired,
+			"Several of the person's browsers are connected: %s. Pass one's id as browser; "+
+				"ask the person if it is not clear which.", strings.Join(listed, "; "))
 	}
 	return personal[0], nil
 }

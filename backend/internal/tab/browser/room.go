@@ -32,7 +32,9 @@ func (l *link) makeRoomLocked() (events []Event, fits bool) {
 		return nil, true
 	}
 	for m.countLocked(l.instance) >= MaxTabs {
-		index := slices.IndexFunc(m.tabs, func(t *Tab) bool { return t.instance == l.instance && t.spare.Load() && !t.inUse.Load() })
+		index := slices.IndexFunc(m.tabs, func(t *Tab) bool {
+			return t.instance == l.instance && t.spare.Load() && !t.inUse.Load()
+		})
 		// In a real window the person may have used any tab without Pillion knowing.
 		if index < 0 || l.browser.Traits().Windowed {
 			return events, false

@@ -31,7 +31,9 @@ func (m *Manager) OpenIn(ctx context.Context, browser string, in Context) (*Tab,
 	})
 	if !fits {
 		return nil, phrase.New("This browser has {count} tabs, which is the limit. Close some first.", MaxTabs).For(
-			fault.New(fault.NotAllowed, "This browser has %d tabs, which is the limit, and each is in use or kept for the person. Close some first.", MaxTabs))
+			fault.New(fault.NotAllowed,
+				"This browser has %d tabs, which is the limit, and each is in use or kept for the person. "+
+					"Close some first.", MaxTabs))
 	}
 	var tab *Tab
 	err = m.finish(ctx, func(ctx context.Context) error {
@@ -57,7 +59,9 @@ func (m *Manager) OpenIn(ctx context.Context, browser string, in Context) (*Tab,
 func (m *Manager) Tabs() []*Tab {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(m.tabs), func(t *Tab) bool { return t.Kind == driver.Personal && t.instance.link == nil })
+	return slices.DeleteFunc(slices.Clone(m.tabs), func(t *Tab) bool {
+		return t.Kind == driver.Personal && t.instance.link == nil
+	})
 }
 
 // Tab finds a tab by its id.

@@ -87,7 +87,8 @@ func (t Locator) Fitter() func(Surroundings) bool {
 	isRow, isAlso, isSection := pattern.Matcher(t.Row), pattern.Matcher(t.Also), pattern.Matcher(t.Section)
 	return func(around Surroundings) bool {
 		inRow := t.Row == "" || slices.ContainsFunc(around.Cells, func(cell Cell) bool {
-			return isRow(cell.Text) && (t.Column == "" || cell.Column == "" || pattern.LettersOf(cell.Column) == pattern.LettersOf(t.Column))
+			return isRow(cell.Text) &&
+				(t.Column == "" || cell.Column == "" || pattern.LettersOf(cell.Column) == pattern.LettersOf(t.Column))
 		})
 		return inRow && (t.Also == "" || slices.ContainsFunc(around.Cells, func(cell Cell) bool { return isAlso(cell.Text) })) &&
 			(t.Section == "" || isSection(around.Column) || slices.ContainsFunc(around.Sections, isSection))

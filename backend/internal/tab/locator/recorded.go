@@ -74,12 +74,16 @@ func (s Recorded) Narrow(isParam func(string) bool) Locator {
 	var tries []Locator
 	for _, cell := range append(slices.Clone(cells), Cell{}) {
 		for _, section := range sections {
-			tries = append(tries, Locator{Row: pattern.Literal(cell.Text), Column: cell.Column, Section: pattern.Literal(section)})
+			tries = append(tries, Locator{
+				Row: pattern.Literal(cell.Text), Column: cell.Column, Section: pattern.Literal(section),
+			})
 		}
 		// A parameter chooses the row even where that takes a second text.
 		for _, also := range cells {
 			if isParam(cell.Text) {
-				tries = append(tries, Locator{Row: pattern.Literal(cell.Text), Column: cell.Column, Also: pattern.Literal(also.Text)})
+				tries = append(tries, Locator{
+					Row: pattern.Literal(cell.Text), Column: cell.Column, Also: pattern.Literal(also.Text),
+				})
 			}
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 // Alteration is one way in which an agent has made a tab differ from an ordinary one.
 type Alteration struct {
-	// Kind is mock, block, override, viewport, phone, colorScheme, location, permissions, network, cpu, locale, timezone, video or trace.
+	// Kind is mock, block, override, viewport, phone, colorScheme, location, permissions, network, cpu, locale,
+	// timezone, video or trace.
 	Kind string `json:"kind"`
 	// Detail is language-neutral, so it needs no translation.
 	Detail string `json:"detail"`
@@ -41,7 +42,8 @@ func (t *TabState) Alterations() (all []Alteration) {
 		add(true, "mock", "%s", mock)
 	}
 	for _, override := range t.Overrides() {
-		add(override.Method == BlockMethod, "block", "%s", strings.TrimSuffix(strings.TrimPrefix(override.Params, `{"urls":[`), "]}"))
+		add(override.Method == BlockMethod, "block", "%s",
+			strings.TrimSuffix(strings.TrimPrefix(override.Params, `{"urls":[`), "]}"))
 		add(override.Method != BlockMethod, "override", "%s %s", override.Method, override.Params)
 		all[len(all)-1].method = override.Method
 	}

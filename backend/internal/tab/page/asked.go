@@ -102,9 +102,12 @@ func (a *Asked) String() string {
 	}
 	switch {
 	case !a.Declined:
-		return text + ". The browser shows its own dialog, and the tab takes no input until the person has answered that; ask them to."
+		return text +
+			". The browser shows its own dialog, and the tab takes no input until the person has answered that; ask them to."
 	case a.Kind == "app":
 		return text + ", which was declined. If that is needed, give the person the address."
 	}
-	return text + ", which was declined: this browser has no window to ask in. Use another way that the page offers, or ask the person to do it in window mode."
+	return text +
+		", which was declined: this browser has no window to ask in. " +
+		"Use another way that the page offers, or ask the person to do it in window mode."
 }

@@ -110,7 +110,8 @@ func (c *Console) listen(s *cdp.Session) {
 			return
 		}
 		entry := e.entry()
-		if strings.Contains(entry.Text, flatObject) || entry.Level == "error" && !entry.thrown && flatError.MatchString(entry.Text) {
+		if strings.Contains(entry.Text, flatObject) ||
+			entry.Level == "error" && !entry.thrown && flatError.MatchString(entry.Text) {
 			entry.flat = logged{s, count}
 		}
 		c.log(s, entry)
@@ -153,7 +154,8 @@ func (c *Console) log(s *cdp.Session, entry ConsoleEntry) {
 	}
 	// Count private entries too, so that a later replay does not record them.
 	c.page.tab.hear(entry)
-	if c.page.onAsked(entry.Text) || c.page.onPermissionRequest(s, entry.Text) || c.page.tab.Private.Load() || c.page.tab.echoesWorker(entry) {
+	if c.page.onAsked(entry.Text) || c.page.onPermissionRequest(s, entry.Text) || c.page.tab.Private.Load() ||
+		c.page.tab.echoesWorker(entry) {
 		return
 	}
 	entry.Visit = c.page.Requests().Visit()

@@ -124,16 +124,19 @@ func (p *Page) sendEmulationLocked(s *cdp.Session, before, wanted Emulation) (se
 		sent = append(sent, cdp.Send(s, emulateNetwork, Networks[wanted.Network]))
 	}
 	if wanted.CPU != before.CPU {
-		sent = append(sent, cdp.Send(s, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: max(1, wanted.CPU)}))
+		sent = append(sent, cdp.Send(s, emulation.SetCPUThrottlingRate,
+			emulation.SetCPUThrottlingRateParams{Rate: max(1, wanted.CPU)}))
 	}
 	if wanted.Locale != before.Locale {
-		sent = append(sent, cdp.Send(s, emulation.SetLocaleOverride, emulation.SetLocaleOverrideParams{Locale: strings.ReplaceAll(wanted.Locale, "-", "_")}))
+		sent = append(sent, cdp.Send(s, emulation.SetLocaleOverride,
+			emulation.SetLocaleOverrideParams{Locale: strings.ReplaceAll(wanted.Locale, "-", "_")}))
 		p.Screen.sendMobileLocked(s)
 	}
 	if wanted.Timezone != before.Timezone {
 		// Chromium only refuses an unknown zone while none is set.
 		cdp.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{})
-		sent = append(sent, cdp.Send(s, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: wanted.Timezone}))
+		sent = append(sent, cdp.Send(s, emulation.SetTimezoneOverride,
+			emulation.SetTimezoneOverrideParams{TimezoneID: wanted.Timezone}))
 	}
 	return sent
 }

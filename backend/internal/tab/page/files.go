@@ -101,7 +101,8 @@ func (p *Page) CheckUpload(paths []string) error {
 	}
 	if total > maxStagedBytes && !p.config.Traits.SharedDisk {
 		return phrase.New("This browser takes up to {size} MB in one upload. Choose fewer files.", maxStagedBytes>>20).For(
-			fault.New(fault.NotAllowed, "This browser takes up to %d MB in one upload, and these files have %.1f MB. Upload fewer at a time, or use Pillion's own browser.",
+			fault.New(fault.NotAllowed, "This browser takes up to %d MB in one upload, and these files have %.1f MB. "+
+				"Upload fewer at a time, or use Pillion's own browser.",
 				maxStagedBytes>>20, float64(total)/(1<<20)))
 	}
 	return nil
@@ -110,7 +111,8 @@ func (p *Page) CheckUpload(paths []string) error {
 // SetFiles replaces a file input's files with these local files.
 func (d *Document) SetFiles(ctx context.Context, input Node, paths []string) error {
 	if d.Page().config.Traits.SharedDisk {
-		return d.Explain(cdp.Do(ctx, d.Session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{BackendNodeID: input, Files: paths}))
+		return d.Explain(cdp.Do(ctx, d.Session, dom.SetFileInputFiles,
+			dom.SetFileInputFilesParams{BackendNodeID: input, Files: paths}))
 	}
 	if err := d.Page().CheckUpload(paths); err != nil {
 		return err

@@ -73,10 +73,11 @@ func awaitGate(ctx context.Context, s *cdp.Session, params fetch.EnableParams, g
 
 // Shut lets an unwanted pop-up run but load nothing. If closed while paused, it would block its opener for ever.
 func Shut(ctx context.Context, s *cdp.Session) {
-	params := traffic.Chain{{Type: network.ResourceTypeDocument, Judge: func(s *cdp.Session, paused fetch.EventRequestPaused) bool {
-		traffic.Abort(s, paused)
-		return true
-	}}}.Listen(s)
+	params := traffic.Chain{{Type: network.ResourceTypeDocument,
+		Judge: func(s *cdp.Session, paused fetch.EventRequestPaused) bool {
+			traffic.Abort(s, paused)
+			return true
+		}}}.Listen(s)
 	if awaitGate(ctx, s, params, cdp.Send(s, fetch.Enable, params)) != nil {
 		return
 	}

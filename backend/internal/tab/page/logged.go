@@ -41,7 +41,9 @@ func (c *Console) SpellOutObjects(ctx context.Context, since int) {
 			if strings.Contains(entry.Text, flatObject) {
 				entry.Text = writeLogged(ctx, s, call, entry.Text)
 			}
-			if at := slices.IndexFunc(call.Args, func(value *runtime.RemoteObject) bool { return value.Subtype == "error" }); at >= 0 {
+			if at := slices.IndexFunc(call.Args, func(value *runtime.RemoteObject) bool {
+				return value.Subtype == "error"
+			}); at >= 0 {
 				entry.takeStack(call.Args[at].Description)
 			}
 		}

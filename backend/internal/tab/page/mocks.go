@@ -81,7 +81,9 @@ func (p *Page) ApplyMocks() (await func(context.Context) error) {
 // sendBypassLocked keeps the cache and service workers from answering in a mock's place.
 func (p *Page) sendBypassLocked(s *cdp.Session) cdp.Reply[cdp.Empty] {
 	mocked := len(p.tab.Mocks()) > 0
-	cdp.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: mocked || p.tab.overridden(network.CommandSetCacheDisabled)})
+	cdp.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{
+		CacheDisabled: mocked || p.tab.overridden(network.CommandSetCacheDisabled),
+	})
 	return cdp.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: mocked})
 }
 
@@ -92,7 +94,8 @@ func (i *interceptor) mock(s *cdp.Session, paused fetch.EventRequestPaused) (ans
 			continue
 		}
 		if !i.page.tab.Trust.mayMock(paused) {
-			i.page.tab.addProblem("The mock for " + quote.Cut(mock.Subject(), maxProblemText) + " was not used, so the request went to the server: " + ErrHasSecret.Error() + ".")
+			i.page.tab.addProblem("The mock for " + quote.Cut(mock.Subject(), maxProblemText) +
+				" was not used, so the request went to the server: " + ErrHasSecret.Error() + ".")
 			return false
 		}
 		if traffic.IsPreflight(paused.Request) {

@@ -72,7 +72,8 @@ func (p *Page) watchNavigation() {
 		onMain(e.FrameID, func(state *State) {
 			p.nav = navigation{loader: string(e.LoaderID), outcome: p.nav.outcome}
 			// A real window asks for confirmation itself, except for reloads sent over CDP.
-			p.nav.confirms = strings.HasPrefix(string(e.NavigationType), "reload") && (p.reloading.Swap(false) || !p.config.Traits.Windowed)
+			p.nav.confirms = strings.HasPrefix(string(e.NavigationType), "reload") &&
+				(p.reloading.Swap(false) || !p.config.Traits.Windowed)
 			state.PendingURL, state.Auth = e.URL, nil
 			// If left on, accessibility would rebuild the next document's tree repeatedly while it loads.
 			cdp.Send(s, accessibility.Disable, cdp.Empty{})
@@ -103,7 +104,8 @@ func (p *Page) watchNavigation() {
 	})
 	cdp.On(s, cdppage.FrameRequestedNavigation, func(e cdppage.EventFrameRequestedNavigation) {
 		kind := NavigationRequested
-		if e.Disposition == cdppage.ClientNavigationDispositionNewTab || e.Disposition == cdppage.ClientNavigationDispositionNewWindow {
+		if e.Disposition == cdppage.ClientNavigationDispositionNewTab ||
+			e.Disposition == cdppage.ClientNavigationDispositionNewWindow {
 			kind = WindowRequested
 		}
 		p.events.Emit(Event{Kind: kind, Payload: e.URL})

@@ -19,9 +19,11 @@ type Override struct {
 
 // undoing gives the command that ends each kind of override.
 var undoing = map[string]Override{
-	BlockMethod:                             {BlockMethod, `{"urls":[]}`},
-	"Network.setCacheDisabled":              {"Network.setCacheDisabled", `{"cacheDisabled":false}`},
-	"Network.emulateNetworkConditions":      {"Network.emulateNetworkConditions", `{"downloadThroughput":-1,"latency":0,"offline":false,"uploadThroughput":-1}`},
+	BlockMethod:                {BlockMethod, `{"urls":[]}`},
+	"Network.setCacheDisabled": {"Network.setCacheDisabled", `{"cacheDisabled":false}`},
+	"Network.emulateNetworkConditions": {
+		"Network.emulateNetworkConditions", `{"downloadThroughput":-1,"latency":0,"offline":false,"uploadThroughput":-1}`,
+	},
 	"Emulation.setCPUThrottlingRate":        {"Emulation.setCPUThrottlingRate", `{"rate":1}`},
 	"Emulation.setEmulatedMedia":            {"Emulation.setEmulatedMedia", `{}`},
 	"Emulation.setEmulatedVisionDeficiency": {"Emulation.setEmulatedVisionDeficiency", `{"type":"none"}`},

@@ -282,7 +282,9 @@ func (p *Page) onPrivate(private bool) {
 
 func (p *Page) onCrashed() {
 	p.update(func(s *State) {
-		*s = State{URL: s.URL, Title: s.Title, CanGoBack: s.CanGoBack, CanGoForward: s.CanGoForward, Crashed: true, Unready: s.Unready}
+		*s = State{
+			URL: s.URL, Title: s.Title, CanGoBack: s.CanGoBack, CanGoForward: s.CanGoForward, Crashed: true, Unready: s.Unready,
+		}
 		if p.main != nil {
 			p.endDocumentLocked(p.main)
 		}

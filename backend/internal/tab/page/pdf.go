@@ -41,7 +41,8 @@ func (i *interceptor) keepPDF(s *cdp.Session, paused fetch.EventRequestPaused) (
 	wanted := i.page.Screen.frozen > 0 || paused.Request.Method != http.MethodGet
 	i.page.mu.Unlock()
 	size, _ := strconv.Atoi(headerOf(paused, "content-length"))
-	if !wanted || size > pdf.MaxSize || !i.page.isMain(s, paused.FrameID) || !strings.HasPrefix(headerOf(paused, "content-type"), pdfType) ||
+	if !wanted || size > pdf.MaxSize || !i.page.isMain(s, paused.FrameID) ||
+		!strings.HasPrefix(headerOf(paused, "content-type"), pdfType) ||
 		strings.HasPrefix(headerOf(paused, "content-disposition"), "attachment") {
 		return false
 	}
@@ -83,9 +84,11 @@ func (p *Page) PDF(ctx context.Context) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case file.Size > pdf.MaxSize:
-		return nil, fault.New(fault.NotAllowed, "The PDF has %d MB, and up to %d are read. Use screenshots of it.", file.Size>>20, pdf.MaxSize>>20)
+		return nil, fault.New(fault.NotAllowed, "The PDF has %d MB, and up to %d are read. Use screenshots of it.",
+			file.Size>>20, pdf.MaxSize>>20)
 	case !pdf.Is(file.Data):
-		return nil, fault.New(fault.NavigationFailed, "The tab shows a PDF, but its address no longer gives that file. Open it again from where it came.")
+		return nil, fault.New(fault.NavigationFailed,
+			"The tab shows a PDF, but its address no longer gives that file. Open it again from where it came.")
 	}
 	p.rememberPDF(pdfFile{d.Loader, file.Data})
 	return file.Data, nil

@@ -25,8 +25,8 @@ type PermissionRequest struct {
 	session *cdp.Session
 }
 
-// Attend registers take to be called with each PermissionRequest, on its own goroutine. take returns true if it will Resume the request
-// itself.
+// Attend registers take to be called with each PermissionRequest, on its own goroutine.
+// take returns true if it will Resume the request itself.
 func (p *Page) Attend(take func(PermissionRequest) bool) { p.attendant.Store(&take) }
 
 // onPermissionRequest reports whether a console message was a request.

@@ -78,6 +78,8 @@ func (g *permissions) revoke() {
 	defer g.mu.Unlock()
 	if g.granted {
 		g.granted = false
-		cdp.Send(g.page.session, browser.ResetPermissions, browser.ResetPermissionsParams{BrowserContextID: proto.BrowserContextID(g.page.config.Context)})
+		cdp.Send(g.page.session, browser.ResetPermissions, browser.ResetPermissionsParams{
+			BrowserContextID: proto.BrowserContextID(g.page.config.Context),
+		})
 	}
 }

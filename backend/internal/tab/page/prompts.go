@@ -37,7 +37,8 @@ type Dialog struct {
 
 func (d *Dialog) String() string {
 	if d.Type == repostDialog {
-		return "A dialog asks whether to send the form again: this page is the answer to a POST, and reloading repeats what that did"
+		return "A dialog asks whether to send the form again: " +
+			"this page is the answer to a POST, and reloading repeats what that did"
 	}
 	if d.Type == string(cdppage.DialogTypeBeforeunload) {
 		return "A beforeunload dialog asks whether to leave the page"
@@ -90,7 +91,8 @@ func (p *Page) AnswerDialog(ctx context.Context, id int64, accept bool, text str
 	if open.Type == repostDialog {
 		return p.answerRepost(ctx, open, accept)
 	}
-	err := cdp.Do(ctx, p.session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
+	err := cdp.Do(ctx, p.session, cdppage.HandleJavaScriptDialog,
+		cdppage.HandleJavaScriptDialogParams{Accept: accept, PromptText: text})
 	if err != nil && !IsRefusal(err) {
 		return err
 	}
@@ -120,7 +122,8 @@ func (i *interceptor) onAuthRequired(s *cdp.Session, e fetch.EventAuthRequired) 
 }
 
 func (a *Auth) answer(response fetch.AuthChallengeResponse) cdp.Reply[cdp.Empty] {
-	return cdp.Send(a.session, fetch.ContinueWithAuth, fetch.ContinueWithAuthParams{RequestID: a.request, AuthChallengeResponse: &response})
+	return cdp.Send(a.session, fetch.ContinueWithAuth,
+		fetch.ContinueWithAuthParams{RequestID: a.request, AuthChallengeResponse: &response})
 }
 
 // AnswerAuth signs in to the request with this id, or with accept false shows the site's refusal.
@@ -136,7 +139,9 @@ func (p *Page) AnswerAuth(ctx context.Context, id int64, accept bool, user, pass
 	}
 	response := fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseCancelAuth}
 	if accept {
-		response = fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseProvideCredentials, Username: user, Password: password}
+		response = fetch.AuthChallengeResponse{
+			Response: fetch.AuthChallengeResponseResponseProvideCredentials, Username: user, Password: password,
+		}
 	}
 	_, err := auth.answer(response).Wait(ctx)
 	return err
@@ -153,7 +158,8 @@ func (p *Page) AllowCertificate(ctx context.Context) error {
 	if _, err := p.Await(ctx, func(s State) bool { return s.Loaded }); err != nil {
 		return err
 	}
-	ran, err := cdp.Call(ctx, p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "certificateErrorPageController.proceed()"})
+	ran, err := cdp.Call(ctx, p.session, runtime.Evaluate,
+		runtime.EvaluateParams{Expression: "certificateErrorPageController.proceed()"})
 	if err != nil {
 		return err
 	}

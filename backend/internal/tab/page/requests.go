@@ -36,7 +36,8 @@ func (p *Page) requestRecurs(origin string) bool {
 func (p *Page) reportFailure(request traffic.Request) {
 	// The reply to a navigation already reports the main document's status.
 	if !traffic.IsFavicon(request.URL) && (request.Type != network.ResourceTypeDocument || !p.isMainLoader(request.Loader)) {
-		problem := fmt.Sprintf("Request failed: %s %s %s", request.Method, quote.Cut(request.URL, maxProblemText), request.Result())
+		problem := fmt.Sprintf("Request failed: %s %s %s", request.Method, quote.Cut(request.URL, maxProblemText),
+			request.Result())
 		if request.From == traffic.FromMock {
 			problem += " (mock)"
 		}

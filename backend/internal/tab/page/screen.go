@@ -112,7 +112,9 @@ func (c *Screen) applyLocked() (changed bool) {
 }
 
 func metrics(v Viewport) emulation.SetDeviceMetricsOverrideParams {
-	params := emulation.SetDeviceMetricsOverrideParams{Width: int64(v.Width), Height: int64(v.Height), DeviceScaleFactor: v.Scale, Mobile: v.Mobile}
+	params := emulation.SetDeviceMetricsOverrideParams{
+		Width: int64(v.Width), Height: int64(v.Height), DeviceScaleFactor: v.Scale, Mobile: v.Mobile,
+	}
 	if !v.Mobile {
 		// Without these the screen would be the same size as the viewport, unlike on any real desktop.
 		params.ScreenWidth, params.ScreenHeight = max(1920, params.Width), max(1080, params.Height)
@@ -133,7 +135,8 @@ func (c *Screen) sendMobileLocked(s *cdp.Session) {
 	}
 	major := majorVersion.FindString(c.page.config.Traits.Product)
 	cdp.Send(s, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{
-		UserAgent:      fmt.Sprintf("Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/%s.0.0.0 Mobile Safari/537.36", major),
+		UserAgent: fmt.Sprintf("Mozilla/5.0 (Linux; Android 10; "+
+			"K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/%s.0.0.0 Mobile Safari/537.36", major),
 		AcceptLanguage: languages,
 		UserAgentMetadata: &emulation.UserAgentMetadata{
 			Brands: []*emulation.UserAgentBrandVersion{{Brand: "Chromium", Version: major}}, Platform: "Android", Mobile: true,

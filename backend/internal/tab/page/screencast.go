@@ -11,7 +11,9 @@ import (
 
 // A background tab draws at full speed only while something captures it. These
 // frames are never acknowledged, so after the first few none is made.
-var wakefulCast = cdppage.StartScreencastParams{Format: cdppage.StartScreencastFormatJpeg, Quality: new(int64(0)), MaxWidth: 16, MaxHeight: 16}
+var wakefulCast = cdppage.StartScreencastParams{
+	Format: cdppage.StartScreencastFormatJpeg, Quality: new(int64(0)), MaxWidth: 16, MaxHeight: 16,
+}
 
 // awakeFor is longer than the longest call plus a model's pause after it.
 const awakeFor = 2 * time.Minute

@@ -58,7 +58,8 @@ func (p *Page) noteRefused(s *cdp.Session, refusal error, again func()) {
 		p.redo = append(p.redo, again)
 		// A refusal from one frame, which may have crashed, does not block the rest of the page.
 		if s == p.session {
-			state.Unready = fault.New(fault.BrowserUnavailable, "The browser refused to set the tab up (%w). Call again; if it repeats, close the tab.", refusal)
+			state.Unready = fault.New(fault.BrowserUnavailable,
+				"The browser refused to set the tab up (%w). Call again; if it repeats, close the tab.", refusal)
 		}
 	})
 }

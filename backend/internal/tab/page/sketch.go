@@ -15,7 +15,8 @@ import (
 
 // Sketch describes a node for a developer: a selector, and its src or first text. Both are empty if the node has gone.
 func (d *Document) Sketch(ctx context.Context, node Node) (selector, text string) {
-	described, err := cdp.Call(ctx, d.Session, dom.DescribeNode, dom.DescribeNodeParams{BackendNodeID: node, Depth: new(int64(3))})
+	described, err := cdp.Call(ctx, d.Session, dom.DescribeNode,
+		dom.DescribeNodeParams{BackendNodeID: node, Depth: new(int64(3))})
 	if err != nil || described.Node == nil {
 		return "", ""
 	}

@@ -77,7 +77,9 @@ func (s *sources) load(address, namedBy string) ([]byte, network.Headers) {
 	session := s.page.session
 	loaded, err := cdp.Call(s.ctx, session, network.LoadNetworkResource, network.LoadNetworkResourceParams{
 		FrameID: documents[0].Frame.ID, URL: address,
-		Options: &network.LoadNetworkResourceOptions{DisableCache: true, IncludeCredentials: OriginOf(address) == OriginOf(namedBy)},
+		Options: &network.LoadNetworkResourceOptions{
+			DisableCache: true, IncludeCredentials: OriginOf(address) == OriginOf(namedBy),
+		},
 	})
 	if err != nil || loaded.Resource == nil || !loaded.Resource.Success {
 		return nil, nil

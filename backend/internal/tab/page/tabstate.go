@@ -51,7 +51,10 @@ type Stored struct {
 func (t *TabState) Stored() Stored {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return Stored{Emulation: t.emulation, Mocks: t.mocks, Overrides: t.overrides, LastConsole: t.console.Last(), LastRequest: t.requests.Last()}
+	return Stored{
+		Emulation: t.emulation, Mocks: t.mocks, Overrides: t.overrides, LastConsole: t.console.Last(),
+		LastRequest: t.requests.Last(),
+	}
 }
 
 // Restore loads what an earlier process stored.

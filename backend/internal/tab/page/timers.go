@@ -185,7 +185,8 @@ func (p *Page) armTimers(ctx context.Context, d *Document) {
 	cdp.Send(s, debugger.SetSkipAllPauses, debugger.SetSkipAllPausesParams{Skip: true})
 	var functions []cdp.Reply[runtime.EvaluateResult]
 	for _, name := range TimerFunctions {
-		functions = append(functions, cdp.Send(s, runtime.Evaluate, runtime.EvaluateParams{Expression: name, ObjectGroup: group, Silent: new(true)}))
+		functions = append(functions, cdp.Send(s, runtime.Evaluate,
+			runtime.EvaluateParams{Expression: name, ObjectGroup: group, Silent: new(true)}))
 	}
 	for i, reply := range functions {
 		if function, err := reply.Wait(ctx); err == nil && function.Result.ObjectID != "" {

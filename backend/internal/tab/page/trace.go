@@ -29,7 +29,8 @@ var traceCategories = []string{
 var (
 	errNoTrace        = fault.Invalid("This tab is not being measured. Start measuring first.")
 	errTraceTakenOver = fault.Invalid("The measurement was dropped, because the person took the tab over. Start it again.")
-	errTraceTooLong   = fault.Invalid("The measurement was dropped after %d minutes. Start it again, and stop it sooner.", int(traceLimit.Minutes()))
+	errTraceTooLong   = fault.Invalid(
+		"The measurement was dropped after %d minutes. Start it again, and stop it sooner.", int(traceLimit.Minutes()))
 )
 
 // Tracer measures a tab's performance.
@@ -79,7 +80,9 @@ func (r *Tracer) Start(ctx context.Context) error {
 	}
 	r.page.events.Emit(Event{Kind: StateChanged})
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
-		return fault.New(fault.NotAllowed, "The browser would not start a trace (%s). It makes one at a time, so if another tab is being measured, try again after that.", refusal.Message)
+		return fault.New(fault.NotAllowed,
+			"The browser would not start a trace (%s). It makes one at a time, so if another tab is being measured, "+
+				"try again after that.", refusal.Message)
 	}
 	return err
 }

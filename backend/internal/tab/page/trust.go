@@ -14,7 +14,8 @@ import (
 var (
 	ErrScripted  = errors.New("an agent has run script in this page, or in one that can reach it")
 	ErrMocked    = errors.New("a mock has answered a request of this page, or of one that can reach it")
-	ErrUnwatched = errors.New("this page, or one that can reach it, was loaded before Pillion connected, so an agent may have run script in it")
+	ErrUnwatched = errors.New("this page, or one that can reach it, was loaded before Pillion connected, " +
+		"so an agent may have run script in it")
 	ErrHasSecret = errors.New("this page, or one that it can reach, holds a saved sign-in")
 )
 

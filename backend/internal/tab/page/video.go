@@ -58,11 +58,14 @@ func (r *VideoRecorder) Start(ctx context.Context) error {
 	case recording:
 		return fault.Invalid("This tab is being recorded already. Stop that video first.")
 	case r.page.config.Kind == driver.Personal:
-		return fault.New(fault.NotAllowed, "The person's browser lets no extension record a tab. Use Pillion's own browser, or screenshots.")
+		return fault.New(fault.NotAllowed,
+			"The person's browser lets no extension record a tab. Use Pillion's own browser, or screenshots.")
 	}
 	v, err := r.open(ctx)
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
-		return fault.New(fault.NotAllowed, "%s cannot record a tab (%s). Use a newer Chrome or Chromium, or screenshots.", r.page.config.Traits.Product, refusal.Message)
+		return fault.New(fault.NotAllowed,
+			"%s cannot record a tab (%s). Use a newer Chrome or Chromium, or screenshots.",
+			r.page.config.Traits.Product, refusal.Message)
 	} else if err != nil {
 		return err
 	}
@@ -86,7 +89,8 @@ func (r *VideoRecorder) open(ctx context.Context) (*video, error) {
 	if err != nil {
 		return nil, err
 	}
-	attached, err := cdp.Call(ctx, r.page.session, target.AttachToTarget, target.AttachToTargetParams{TargetID: own.TargetInfo.TargetID, Flatten: new(true)})
+	attached, err := cdp.Call(ctx, r.page.session, target.AttachToTarget,
+		target.AttachToTargetParams{TargetID: own.TargetInfo.TargetID, Flatten: new(true)})
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +123,8 @@ func (r *VideoRecorder) Stop(ctx context.Context, keep func(Video) error) error 
 	v := r.video
 	if v == nil {
 		r.mu.Unlock()
-		return fault.Invalid("This tab has no video. One ends unsaved when its tab is released or its browser restarts. Start one first.")
+		return fault.Invalid("This tab has no video. " +
+			"One ends unsaved when its tab is released or its browser restarts. Start one first.")
 	}
 	v.limit.Stop()
 	v.over = true

@@ -70,7 +70,8 @@ func (w *WebTools) watch(s *cdp.Session) {
 			}
 			_ = cdp.Decode(tool.InputSchema, &schema) // The page may give any schema, or none.
 			w.tools = append(w.tools[max(0, len(w.tools)-maxTools+1):], Tool{
-				Name: tool.Name, Description: quote.Cut(tool.Description, maxConsoleText), Schema: quote.Cut(string(tool.InputSchema), 4*maxConsoleText),
+				Name: tool.Name, Description: quote.Cut(tool.Description, maxConsoleText),
+				Schema:      quote.Cut(string(tool.InputSchema), 4*maxConsoleText),
 				NeedsSubmit: tool.BackendNodeID != 0 && (tool.Annotations == nil || !tool.Annotations.Autosubmit),
 				required:    schema.Required, frame: tool.FrameID, session: s,
 			})
@@ -163,7 +164,10 @@ func (t Tool) Call(ctx context.Context, input map[string]any) (ToolResult, error
 }
 
 func resultOf(e webmcp.EventToolResponded) ToolResult {
-	result := ToolResult{Text: string(e.Output), Failed: e.Status != webmcp.InvocationStatusCompleted, Failure: cmp.Or(e.ErrorText, string(e.Status))}
+	result := ToolResult{
+		Text: string(e.Output), Failed: e.Status != webmcp.InvocationStatusCompleted,
+		Failure: cmp.Or(e.ErrorText, string(e.Status)),
+	}
 	var text string
 	if cdp.Decode(e.Output, &text) == nil && text != "" {
 		result.Text = text

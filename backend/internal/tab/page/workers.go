@@ -46,6 +46,7 @@ func (t *TabState) echoesWorker(entry ConsoleEntry) bool {
 	}
 	entries, _ := t.Console(t.LastConsole() - recent)
 	return slices.ContainsFunc(entries, func(earlier ConsoleEntry) bool {
-		return earlier.Worker && earlier.thrown && earlier.Text == entry.Text && (entry.Worker || entry.thrown && entry.Stack[0].URL == earlier.Stack[0].URL)
+		return earlier.Worker && earlier.thrown && earlier.Text == entry.Text &&
+			(entry.Worker || entry.thrown && entry.Stack[0].URL == earlier.Stack[0].URL)
 	})
 }

@@ -91,9 +91,12 @@ func (w *World) start() error {
 	}
 	p.mu.Unlock()
 	// Without the Runtime domain a binding reaches only the worlds that exist already.
-	bound := cdp.Send(d.Session, runtime.AddBinding, runtime.AddBindingParams{Name: bindingName, ExecutionContextName: worldPrefix + w.name})
+	bound := cdp.Send(d.Session, runtime.AddBinding, runtime.AddBindingParams{
+		Name: bindingName, ExecutionContextName: worldPrefix + w.name,
+	})
 	run := func(expression string) (runtime.EvaluateResult, error) {
-		return cdp.Call(d.life, d.Session, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, ContextID: w.context, Silent: new(true)})
+		return cdp.Call(d.life, d.Session, runtime.Evaluate,
+			runtime.EvaluateParams{Expression: expression, ContextID: w.context, Silent: new(true)})
 	}
 	var ran runtime.EvaluateResult
 	// The engine is nearly always there from the document's start, and costs too much to send to every frame again.
@@ -206,7 +209,9 @@ func (d *Document) ObjectGroup() (name string, release func()) {
 	}
 }
 
-func (w *World) invoke(ctx context.Context, params runtime.CallFunctionOnParams, function string, args []any) (*runtime.RemoteObject, error) {
+func (w *World) invoke(
+	ctx context.Context, params runtime.CallFunctionOnParams, function string, args []any,
+) (*runtime.RemoteObject, error) {
 	d := w.document
 	ctx, cancel := d.Bind(ctx)
 	defer cancel()
@@ -261,7 +266,9 @@ func (w *World) arguments(ctx context.Context, group string, args []any) ([]*run
 }
 
 // Chromium can refuse a call for a lost document before it announces the new one.
-var lostContextText = regexp.MustCompile(`(?i)context (was destroyed|with specified id)|target navigated|no frame (for|with) given id|frame with the given (id|frameId)|not attached to an active page`)
+var lostContextText = regexp.MustCompile(
+	`(?i)context (was destroyed|with specified id)|target navigated|no frame (for|with) given id|frame with the ` +
+		`given (id|frameId)|not attached to an active page`)
 
 func lostContext(err error) bool { return IsRefusal(err) && lostContextText.MatchString(err.Error()) }
 

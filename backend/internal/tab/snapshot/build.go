@@ -107,10 +107,13 @@ func (b *builder) flush() {
 	text, start, at := strings.Join(b.text, ""), b.textAt, b.textIn
 	b.text, b.textAt = b.text[:0], nil
 	// Punctuation between links says nothing by itself.
-	if at.silent || at.named != "" && strings.Contains(at.named, compact(text)) || strings.Trim(text, " \n\t\u00a0.,;:()[]|·»«›/") == "" {
+	if at.silent || at.named != "" && strings.Contains(at.named, compact(text)) ||
+		strings.Trim(text, " \n\t\u00a0.,;:()[]|·»«›/") == "" {
 		return
 	}
-	b.push(Line{Role: roleText, Name: b.shorten(text, true), key: start.key, depth: at.depth, start: start, item: at.item, run: true})
+	b.push(Line{
+		Role: roleText, Name: b.shorten(text, true), key: start.key, depth: at.depth, start: start, item: at.item, run: true,
+	})
 }
 
 // compact drops white space, and the case that a style may have changed.
@@ -143,7 +146,8 @@ func (b *builder) visit(t *tree, id page.Node, at place, path []key) {
 	default:
 	}
 	b.flush()
-	if how == control && at.named != "" && among(line.Role, "image heading") && strings.Contains(at.named, compact(line.Name)) && !line.Has("clickable") ||
+	if how == control && at.named != "" && among(line.Role, "image heading") &&
+		strings.Contains(at.named, compact(line.Name)) && !line.Has("clickable") ||
 		line.Role == roleGeneric && len(line.States) == 0 && line.Name != "" && strings.Contains(at.named, compact(line.Name)) {
 		how = transparent
 	}
@@ -226,7 +230,8 @@ func (b *builder) children(t *tree, n *node, at place, path []key) {
 			return
 		}
 		if child := t.nodes[id]; child != nil {
-			if wanted := b.wanted[t]; child.absent && t.mends[n.id] < maxMends && (wanted == nil || !slices.Contains(wanted.torn, n.id)) {
+			if wanted := b.wanted[t]; child.absent && t.mends[n.id] < maxMends &&
+				(wanted == nil || !slices.Contains(wanted.torn, n.id)) {
 				b.want(t).torn = append(b.want(t).torn, n.id)
 			}
 			b.visit(t, id, at, path)
@@ -256,7 +261,10 @@ func (b *builder) visitText(t *tree, n *node, at place) {
 		// The tree omits the element that makes this text clickable.
 		b.flush()
 		b.visited[t.key(owner.Node)] = true
-		b.push(Line{Role: roleGeneric, Name: owner.Name, States: owner.gestures(owner.Pointer), key: t.key(owner.Node), depth: at.depth, start: at.trail, item: at.item})
+		b.push(Line{
+			Role: roleGeneric, Name: owner.Name, States: owner.gestures(owner.Pointer), key: t.key(owner.Node),
+			depth: at.depth, start: at.trail, item: at.item,
+		})
 	}
 }
 

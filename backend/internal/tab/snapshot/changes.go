@@ -36,7 +36,8 @@ func (v *View) Baseline(ctx context.Context, target *Element, budget int) error 
 		return err
 	}
 	old := v.window
-	if old != nil && (target == nil || !old.partial() || slices.ContainsFunc(old.all(), func(l Line) bool { return l.key == target.Line.key })) {
+	if old != nil && (target == nil || !old.partial() ||
+		slices.ContainsFunc(old.all(), func(l Line) bool { return l.key == target.Line.key })) {
 		return nil
 	}
 	w, err := v.readWindow(ctx, v.reader(Options{Budget: budget}), d, Options{Budget: budget})
@@ -148,7 +149,10 @@ func (v *View) reread(ctx context.Context, r *reader, d *page.Document, old *win
 	if err != nil || p.lost || !p.complete && !p.met {
 		return nil, err
 	}
-	now := &window{from: old.from, lines: p.lines, pinned: old.pinned, visited: p.visited, listens: t.listens, skipFrames: old.skipFrames, budget: old.budget, unseen: old.unseen}
+	now := &window{
+		from: old.from, lines: p.lines, pinned: old.pinned, visited: p.visited, listens: t.listens,
+		skipFrames: old.skipFrames, budget: old.budget, unseen: old.unseen,
+	}
 	if p.met {
 		end := slices.IndexFunc(p.lines, func(l Line) bool { return l.key == old.next.key || l.start.key == s.until })
 		if end < 0 {
@@ -162,7 +166,9 @@ func (v *View) reread(ctx context.Context, r *reader, d *page.Document, old *win
 	return now, err
 }
 
-func (v *View) changesOutside(ctx context.Context, r *reader, d *page.Document, now *window, changed script.Changes, also []Element) ([]edit, error) {
+func (v *View) changesOutside(
+	ctx context.Context, r *reader, d *page.Document, now *window, changed script.Changes, also []Element,
+) ([]edit, error) {
 	inside := keysOf(now.all())
 	var edits []edit
 	for _, node := range slices.Concat(changed.Removed, changed.Hidden) {
@@ -179,7 +185,8 @@ func (v *View) changesOutside(ctx context.Context, r *reader, d *page.Document, 
 	fresh := setOf(d.Loader, changed.Added)
 	var nodes []page.Node
 	for _, node := range slices.Backward(slices.Concat(changed.Touched, changed.Added)) {
-		if _, shown := inside[key{d.Loader, node}]; !shown && len(nodes) < maxRegions && !slices.Contains(nodes, node) && !now.encloses(key{d.Loader, node}) {
+		if _, shown := inside[key{d.Loader, node}]; !shown && len(nodes) < maxRegions &&
+			!slices.Contains(nodes, node) && !now.encloses(key{d.Loader, node}) {
 			nodes = append(nodes, node)
 		}
 	}

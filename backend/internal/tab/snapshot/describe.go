@@ -47,7 +47,8 @@ func (b *builder) describe(t *tree, n *node) (Line, treatment) {
 	}
 	line := Line{Role: role, States: statesOf(n, role)}
 	// These take their name from their content, which is shown anyway.
-	if !n.ignored && !isCell(role) && role != roleRow && n.role != "rootwebarea" && how != inline && (role != roleGeneric || !n.namedByContent) {
+	if !n.ignored && !isCell(role) && role != roleRow && n.role != "rootwebarea" && how != inline &&
+		(role != roleGeneric || !n.namedByContent) {
 		line.Name = b.shorten(n.name, true)
 	}
 	if n.role == "rootwebarea" {
@@ -132,7 +133,8 @@ func (b *builder) describeField(line *Line, h *hint, how treatment) treatment {
 		if line.Role != "combobox" {
 			return how
 		}
-		line.States = append(slices.DeleteFunc(line.States, func(state string) bool { return state == "collapsed" }), optionsState(f))
+		line.States = append(slices.DeleteFunc(line.States, func(state string) bool { return state == "collapsed" }),
+			optionsState(f))
 	case "number", "range":
 		line.Value = f.Value
 	case "code", "terminal":
@@ -174,7 +176,9 @@ func statesOf(n *node, role string) (states []string) {
 	if role == "heading" && has["level"] != "" {
 		states = append(states, "level="+has["level"])
 	}
-	for _, name := range []string{"checked", "pressed", "selected", "expanded", "disabled", stateFocused, "required", "readonly", "modal"} {
+	for _, name := range []string{
+		"checked", "pressed", "selected", "expanded", "disabled", stateFocused, "required", "readonly", "modal",
+	} {
 		switch value := has[name]; {
 		case value == "true" && (name != "readonly" || !isCell(role)):
 			states = append(states, name)
@@ -225,7 +229,8 @@ func (r *reader) excerpt(text string, limit int) string {
 		}
 	}
 	shown := quote.Head(piece, limit)
-	return fmt.Sprintf("%s%s… (%d more characters: read them with mode text)", lead, shown, max(1, quote.Length(text)-quote.Length(shown)))
+	return fmt.Sprintf("%s%s… (%d more characters: read them with mode text)",
+		lead, shown, max(1, quote.Length(text)-quote.Length(shown)))
 }
 
 // squeezeLines folds white space but keeps line breaks, which code and addresses need.

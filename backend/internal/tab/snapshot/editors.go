@@ -23,7 +23,9 @@ func (r *reader) editorText(f *script.FieldHint) string {
 
 // editorStates drops what is true only of the hidden field that takes an editor's keys.
 func editorStates(states []string, h *hint) []string {
-	states = append(slices.DeleteFunc(states, func(state string) bool { return among(state, "multiline readonly required collapsed") }), stateMultiline)
+	states = append(slices.DeleteFunc(states, func(state string) bool {
+		return among(state, "multiline readonly required collapsed")
+	}), stateMultiline)
 	if h.Partial {
 		states = append(states, "partial")
 	}
@@ -42,7 +44,9 @@ func (v *View) partialEditors(ctx context.Context, parts []part) (notes []string
 			if err != nil {
 				return nil, err
 			}
-			notes = append(notes, fmt.Sprintf("… [%s] draws only part of its text, and the rest was not read: give it as scope, unless agents may only read", editor.Ref))
+			notes = append(notes,
+				fmt.Sprintf("… [%s] draws only part of its text, and the rest was not read: "+
+					"give it as scope, unless agents may only read", editor.Ref))
 		}
 	}
 	return notes, nil

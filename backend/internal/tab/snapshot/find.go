@@ -87,7 +87,8 @@ func compare(have, want string) closeness {
 // joins reports whether two characters belong to the same word. Chinese and Japanese mark no word ends.
 func joins(left, right rune) bool {
 	inWord := func(r rune) bool {
-		return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+		return (unicode.IsLetter(r) || unicode.IsDigit(r)) &&
+			!unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 	}
 	return inWord(left) && inWord(right)
 }
@@ -100,7 +101,9 @@ func (v *View) Find(ctx context.Context, wanted Description) ([]Match, error) {
 		return nil, err
 	}
 	if silent > 0 {
-		return nil, fault.New(fault.TargetAmbiguous, "%d of the page's frames did not answer, so the search for %s could not cover it. Use a ref from a snapshot.", silent, wanted)
+		return nil, fault.New(fault.TargetAmbiguous,
+			"%d of the page's frames did not answer, so the search for %s could not cover it. "+
+				"Use a ref from a snapshot.", silent, wanted)
 	}
 	if wanted.Role != "" {
 		wanted.Role = RoleName(wanted.Role)
@@ -118,7 +121,8 @@ func (v *View) Find(ctx context.Context, wanted Description) ([]Match, error) {
 			return nil, err
 		}
 		if closest(listed) > best {
-			matches, best = append(slices.DeleteFunc(matches, func(m Match) bool { return m.Visible }), listed...), closest(listed)
+			matches, best = append(slices.DeleteFunc(matches, func(m Match) bool { return m.Visible }),
+				listed...), closest(listed)
 		}
 	}
 	// A hidden exact match is more likely the intended one than a visible text that only contains the words.
@@ -167,7 +171,8 @@ func findIn(ctx context.Context, d *page.Document, wanted Description) ([]Match,
 		return nil, badSelector(wanted.Selector)
 	}
 	if !found.Complete {
-		return nil, fault.New(fault.TargetAmbiguous, "Too many elements may fit %s to check them all. Describe it more closely, or use query and a ref.", wanted)
+		return nil, fault.New(fault.TargetAmbiguous,
+			"Too many elements may fit %s to check them all. Describe it more closely, or use query and a ref.", wanted)
 	}
 	t := newTree(d.Loader)
 	t.document = d
@@ -189,7 +194,9 @@ func findIn(ctx context.Context, d *page.Document, wanted Description) ([]Match,
 	}
 	var matches []Match
 	for _, c := range found.Candidates {
-		match := Match{Document: d, Node: c.Node, Visible: c.Visible, Disabled: c.Disabled, ByDOM: !byTree || t.fromDOM, name: c.Words}
+		match := Match{
+			Document: d, Node: c.Node, Visible: c.Visible, Disabled: c.Disabled, ByDOM: !byTree || t.fromDOM, name: c.Words,
+		}
 		if match.closeness = compare(c.Words, wanted.Text+wanted.Placeholder); byTree {
 			judge(t, c, wanted, &match)
 		}
@@ -217,7 +224,8 @@ func judge(t *tree, c script.Candidate, wanted Description, match *Match) {
 	}
 	match.name = cmp.Or(match.name, name)
 	match.closeness = min(match.closeness, compare(name, wanted.Name), compare(name, wanted.Label))
-	if leaf := t.nodes[c.Leaf]; leaf != nil && leaf.ignored && (n.ignored || !strings.Contains(compact(n.name), compact(c.Words))) {
+	if leaf := t.nodes[c.Leaf]; leaf != nil && leaf.ignored &&
+		(n.ignored || !strings.Contains(compact(n.name), compact(c.Words))) {
 		match.ByDOM = true
 	}
 }

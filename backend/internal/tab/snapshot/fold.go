@@ -54,15 +54,19 @@ func (b *builder) countRepeat(index int) {
 		return
 	}
 	line := b.lines[index]
-	if !slices.ContainsFunc(b.lines[index-maxRepeats:index], func(l Line) bool { return l.depth != line.depth || l.String() != line.String() }) {
+	if !slices.ContainsFunc(b.lines[index-maxRepeats:index], func(l Line) bool {
+		return l.depth != line.depth || l.String() != line.String()
+	}) {
 		b.replace(index)
 		b.lines[index-1].repeats++
 	}
 }
 
-// onlyWraps reports whether the line adds nothing to its one child. A landmark around several lines stays, so that it can be collapsed.
+// onlyWraps reports whether the line adds nothing to its one child.
+// A landmark around several lines stays, so that it can be collapsed.
 func (l Line) onlyWraps(below []Line) bool {
-	return l.bare() && isOneChild(below) && !among(l.Role, keptAlone) && (len(below) == 1 || !isLandmark(l.Role) && l.Role != "main")
+	return l.bare() && isOneChild(below) && !among(l.Role, keptAlone) &&
+		(len(below) == 1 || !isLandmark(l.Role) && l.Role != "main")
 }
 
 func isOneChild(below []Line) bool {

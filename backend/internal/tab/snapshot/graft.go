@@ -24,7 +24,8 @@ func (t *tree) graft(ctx context.Context, found []script.Hint) error {
 	}
 	for _, given := range found {
 		h := t.byNode[given.Node]
-		if h.Surface != 0 && (t.operable(h) || len(h.Parents) > 0 && h.Surface == h.Node && (h.Painted || t.listens[h.Parents[0]])) {
+		if h.Surface != 0 &&
+			(t.operable(h) || len(h.Parents) > 0 && h.Surface == h.Node && (h.Painted || t.listens[h.Parents[0]])) {
 			t.surfaces[h.Surface] = true
 		}
 	}
@@ -70,7 +71,9 @@ func (t *tree) attach(h *hint) {
 	content := t.nodes[h.Node].children
 	t.nodes[h.Node] = &node{id: h.Node, ignored: true, parent: parent, children: content}
 	if above := t.nodes[parent]; above != nil && len(content) > 0 {
-		above.children = slices.DeleteFunc(slices.Clone(above.children), func(child page.Node) bool { return slices.Contains(content, child) })
+		above.children = slices.DeleteFunc(slices.Clone(above.children), func(child page.Node) bool {
+			return slices.Contains(content, child)
+		})
 	}
 }
 

@@ -37,7 +37,10 @@ type hints struct {
 }
 
 func newHints() hints {
-	return hints{byNode: map[page.Node]*hint{}, byText: map[page.Node]*hint{}, captions: map[page.Node]bool{}, surfaces: map[page.Node]bool{}, columns: map[page.Node]int{}}
+	return hints{
+		byNode: map[page.Node]*hint{}, byText: map[page.Node]*hint{}, captions: map[page.Node]bool{},
+		surfaces: map[page.Node]bool{}, columns: map[page.Node]int{},
+	}
 }
 
 func (h hints) add(found []script.Hint, inspected bool) {

@@ -114,7 +114,8 @@ func (l Line) operable() bool {
 // onlyRepeats reports whether the line wraps a control and adds nothing to it, as a web component's host does.
 func (l Line) onlyRepeats(inner Line) bool {
 	stateless := !slices.ContainsFunc(l.States, func(state string) bool { return state != stateClickable && !inner.Has(state) })
-	return l.Role == roleGeneric && stateless && l.Name == inner.Name && treatments[inner.Role] == control && !among(inner.Role, "heading image")
+	return l.Role == roleGeneric && stateless && l.Name == inner.Name && treatments[inner.Role] == control &&
+		!among(inner.Role, "heading image")
 }
 
 func (l Line) indent() string { return strings.Repeat("  ", min(l.depth, maxIndent)) }

@@ -34,8 +34,12 @@ func (r *reader) findListed(ctx context.Context, d *page.Document, wanted Descri
 		}
 		line := p.lines[index]
 		fits := min(compare(line.Name, wanted.Name), compare(line.Name, wanted.Label), compare(line.Name, wanted.Text))
-		if fits != unlike && line.operable() && (wanted.Role == "" || wanted.Role == line.Role) && (wanted.Label == "" || line.Has(stateGuessed)) {
-			matches = append(matches, Match{Document: d, Node: nodes[i], Visible: true, Disabled: line.Has("disabled"), ByDOM: true, closeness: fits, name: line.Name})
+		if fits != unlike && line.operable() && (wanted.Role == "" || wanted.Role == line.Role) &&
+			(wanted.Label == "" || line.Has(stateGuessed)) {
+			matches = append(matches, Match{
+				Document: d, Node: nodes[i], Visible: true, Disabled: line.Has("disabled"), ByDOM: true,
+				closeness: fits, name: line.Name,
+			})
 		}
 	}
 	return matches, err

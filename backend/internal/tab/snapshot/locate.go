@@ -35,7 +35,8 @@ func (v *View) Locate(ctx context.Context, target locator.Locator) (Element, err
 	case len(found) == 0:
 		return Element{}, fault.New(fault.TargetNotFound, "The page shows no such element.")
 	case len(found) != wanted:
-		return Element{}, fault.New(fault.TargetAmbiguous, "%d elements fit where the recording had %d, so none was chosen.", len(found), wanted)
+		return Element{}, fault.New(fault.TargetAmbiguous,
+			"%d elements fit where the recording had %d, so none was chosen.", len(found), wanted)
 	}
 	element, err := v.Describe(ctx, found[target.Index].Document, found[target.Index].Node)
 	if err == nil {
@@ -58,7 +59,8 @@ func (v *View) namesakes(ctx context.Context, target locator.Locator, self Eleme
 		}
 		if named = slices.DeleteFunc(named, func(p placed) bool {
 			name := quote.Squeeze(p.name)
-			return target.Exact() && !isName(name) && !isName(p.around.Uncounted(name)) && (target.Name == "" || compare(name, pattern.Plain(target.Name)) <= asWords)
+			return target.Exact() && !isName(name) && !isName(p.around.Uncounted(name)) &&
+				(target.Name == "" || compare(name, pattern.Plain(target.Name)) <= asWords)
 		}); len(named) > 0 {
 			return named, nil
 		}
@@ -72,8 +74,9 @@ func descriptionsOf(target locator.Locator) []Description {
 		return slices.MaxFunc(append(pattern.Pieces(template), ""), func(a, b string) int { return len(a) - len(b) })
 	}
 	wanted := Description{
-		Role: target.Role, Name: longest(target.Name), Label: longest(target.Label), Text: longest(target.Text), Placeholder: longest(target.Placeholder),
-		TestID: pattern.Plain(target.TestID), Selector: pattern.Plain(target.Selector), Near: longest(target.Row),
+		Role: target.Role, Name: longest(target.Name), Label: longest(target.Label), Text: longest(target.Text),
+		Placeholder: longest(target.Placeholder),
+		TestID:      pattern.Plain(target.TestID), Selector: pattern.Plain(target.Selector), Near: longest(target.Row),
 	}
 	byText := Description{Text: wanted.Name, Near: wanted.Near}
 	switch {

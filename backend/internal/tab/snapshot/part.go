@@ -32,7 +32,8 @@ func (v *View) readPart(ctx context.Context, r *reader, d *page.Document, o Opti
 	}
 	p, err := r.readOne(ctx, span{roots: roots, from: from, budget: o.Budget})
 	if err == nil && (p.lost || from == nil && o.Offset != nil && *o.Offset > 0) {
-		err = fault.Invalid("The offset %d is not a place in this scope. Use the one that its last snapshot gave, or leave it out.", *o.Offset)
+		err = fault.Invalid(
+			"The offset %d is not a place in this scope. Use the one that its last snapshot gave, or leave it out.", *o.Offset)
 	}
 	if err != nil {
 		return nil, err
@@ -71,13 +72,16 @@ func (v *View) matchPart(ctx context.Context, o Options) ([]part, error) {
 		case found.BadSelector:
 			return nil, badSelector(o.Selector)
 		case found.Total > maxSelected:
-			return nil, fault.Invalid("The selector matches %d elements, and a snapshot takes %d. Select their container instead.", found.Total, maxSelected)
+			return nil, fault.Invalid(
+				"The selector matches %d elements, and a snapshot takes %d. Select their container instead.",
+				found.Total, maxSelected)
 		case found.Total > 0:
 			parts = append(parts, part{d, found.Nodes})
 		}
 	}
 	if len(parts) == 0 {
-		return nil, fault.New(fault.TargetNotFound, "Nothing visible matches the selector %q. Take a snapshot without it, or use query.", o.Selector)
+		return nil, fault.New(fault.TargetNotFound,
+			"Nothing visible matches the selector %q. Take a snapshot without it, or use query.", o.Selector)
 	}
 	return parts, nil
 }

@@ -51,7 +51,9 @@ type reader struct {
 }
 
 func newReader(p *page.Page, redactor *redact.Redactor, budget int) *reader {
-	r := &reader{page: p, redactor: redactor, lineLimit: max(budget/4, 40), excerpts: map[string]string{}, trees: map[string]*tree{}}
+	r := &reader{
+		page: p, redactor: redactor, lineLimit: max(budget/4, 40), excerpts: map[string]string{}, trees: map[string]*tree{},
+	}
 	r.supply = r.fetchWanted
 	return r
 }
@@ -152,7 +154,9 @@ func (r *reader) fetchWanted(ctx context.Context, t *tree, missing *wants, budge
 	if err := t.fetchChildren(ctx, missing.small); err != nil {
 		return err
 	}
-	if missing.nodes = slices.DeleteFunc(missing.nodes, func(id page.Node) bool { return t.nodes[id] != nil }); len(missing.nodes) > 0 {
+	if missing.nodes = slices.DeleteFunc(missing.nodes, func(id page.Node) bool {
+		return t.nodes[id] != nil
+	}); len(missing.nodes) > 0 {
 		if err := t.fetch(ctx, missing.nodes, missing.parents); err != nil {
 			return err
 		}

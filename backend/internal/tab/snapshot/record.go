@@ -29,7 +29,8 @@ func (v *View) Record(ctx context.Context, element Element) *locator.Recorded {
 		seen.Field, seen.Secret, seen.Password = true, field.Secret(), field.Password
 		seen.Code = seen.Secret && !strings.HasPrefix(field.Autocomplete, "cc-") && !cardWords.MatchString(field.Label)
 	}
-	if looks.Role == seen.Role && seen.Name != "" && compare(looks.Name, seen.Name) == exactly && element.Document.Frame.Parent == nil {
+	if looks.Role == seen.Role && seen.Name != "" && compare(looks.Name, seen.Name) == exactly &&
+		element.Document.Frame.Parent == nil {
 		if quick := v.among(seen, twinsOf(ctx, element, looks)); quick != nil && quick.Distinct() {
 			return quick
 		}
@@ -39,7 +40,8 @@ func (v *View) Record(ctx context.Context, element Element) *locator.Recorded {
 		seen.Name = ""
 	}
 	if seen.Name != "" || !among(seen.Role, "generic text paragraph") {
-		named, _ := v.namesakes(ctx, locator.Locator{Role: seen.Role, Name: locator.NameOf(seen.Name)}, element) // On failure, the selector is tried next.
+		// On failure, the selector is tried next.
+		named, _ := v.namesakes(ctx, locator.Locator{Role: seen.Role, Name: locator.NameOf(seen.Name)}, element)
 		if found := v.among(seen, named); found != nil {
 			return found
 		}

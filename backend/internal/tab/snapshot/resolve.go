@@ -41,7 +41,8 @@ func (v *View) Resolve(ctx context.Context, ref string, force bool) (Element, er
 		d = v.document(e.line.key.loader)
 	}
 	if d == nil && v.page.Kind() == driver.Personal {
-		return Element{}, fault.New(fault.DocumentChanged, "The ref %s is from a document that has been replaced. Take a snapshot and use a ref from it.", ref)
+		return Element{}, fault.New(fault.DocumentChanged,
+			"The ref %s is from a document that has been replaced. Take a snapshot and use a ref from it.", ref)
 	}
 	if d == nil {
 		return Element{}, staleRef(ref, "is from a document that has been replaced")
@@ -89,7 +90,8 @@ func (v *View) checkUnchanged(ctx context.Context, element Element) (Element, er
 	element.Line = now
 	// A message that appears beside a field changes the guess at its name, and not the field.
 	if !sameName(seen.Name, now.Name) && !seen.Has(stateGuessed) {
-		return element, fault.New(fault.RefChanged, "%s was %s when you saw it, and is now:\n%s\nNothing was done. If that is what you mean, call again.",
+		return element, fault.New(fault.RefChanged,
+			"%s was %s when you saw it, and is now:\n%s\nNothing was done. If that is what you mean, call again.",
 			element.Ref, quote.Text(quote.Cut(seen.Name, 120)), v.show(now))
 	}
 	if row == nil {
@@ -106,8 +108,11 @@ func (v *View) checkUnchanged(ctx context.Context, element Element) (Element, er
 		return element, nil
 	}
 	now.item = &item{node: row.node, certain: row.certain, label: label, labelled: labelled}
-	return element, fault.New(fault.RefChanged, "%s was in the row of %s when you saw it, and is now in that of %s:\n%s\nNothing was done. If that is what you mean, call again.",
-		element.Ref, quote.Text(row.label), quote.Text(label), v.show(now))
+	return element,
+		fault.New(fault.RefChanged,
+			"%s was in the row of %s when you saw it, and is now in that of %s:\n%s\nNothing was done. "+
+				"If that is what you mean, call again.",
+			element.Ref, quote.Text(row.label), quote.Text(label), v.show(now))
 }
 
 // keepsLabel reports whether the line that named the item still says the same. Another may have come before it,
@@ -141,7 +146,9 @@ func (v *View) readAround(ctx context.Context, d *page.Document, nodes ...page.N
 
 // findReplacement rebinds a ref whose element was re-rendered, if exactly one new element is identical to it.
 func (v *View) findReplacement(ctx context.Context, e *entry, seen Line) (Element, error) {
-	gone := staleRef(e.ref, "stood for "+Line{Role: seen.Role, Name: quote.Cut(seen.Name, 80)}.String()+", which has left the page")
+	gone := staleRef(e.ref, "stood for "+Line{
+		Role: seen.Role, Name: quote.Cut(seen.Name, 80),
+	}.String()+", which has left the page")
 	if e.twin || seen.Name == "" {
 		return Element{}, gone
 	}

@@ -136,7 +136,9 @@ func learnRoots(ctx context.Context, d *page.Document) error {
 			continue
 		}
 		asked[next] = true
-		described, err := cdp.Call(ctx, d.Session, describeNode, dom.DescribeNodeParams{BackendNodeID: next, Depth: new(int64(describeDepth)), Pierce: new(true)})
+		described, err := cdp.Call(ctx, d.Session, describeNode, dom.DescribeNodeParams{
+			BackendNodeID: next, Depth: new(int64(describeDepth)), Pierce: new(true),
+		})
 		if err = d.Explain(err); err != nil && !page.IsRefusal(err) {
 			return err
 		}

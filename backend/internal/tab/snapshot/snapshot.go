@@ -120,7 +120,9 @@ func (v *View) WholeTree(ctx context.Context, o Options) (text string, notes []s
 		}
 		offset, err := v.offsetOf(ctx, d, w, o.Offset)
 		if deadline, has := ctx.Deadline(); err != nil || has && time.Until(deadline) < 3*time.Since(began)+time.Second {
-			return strings.Join(parts, "\n"), []string{fmt.Sprintf("… time ran out before the end: save the rest with offset=%d", offset)}, err
+			return strings.Join(parts, "\n"), []string{
+				fmt.Sprintf("… time ran out before the end: save the rest with offset=%d", offset),
+			}, err
 		}
 		o.Offset = &offset
 	}

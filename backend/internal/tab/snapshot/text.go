@@ -46,7 +46,8 @@ func (v *View) Text(ctx context.Context, o Options) (string, error) {
 		parts = append([]string{"… more above: offset=0 starts at the top"}, parts...)
 	}
 	if end < len(whole) {
-		parts = append(parts, fmt.Sprintf("… more below: offset=%d (of %d), or use query or scope", quote.Length(whole[:end]), quote.Length(whole)))
+		parts = append(parts, fmt.Sprintf("… more below: offset=%d (of %d), or use query or scope",
+			quote.Length(whole[:end]), quote.Length(whole)))
 	}
 	return strings.Join(append(parts, notes...), "\n"), nil
 }

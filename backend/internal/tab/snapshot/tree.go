@@ -54,7 +54,9 @@ var (
 	getRoot      = cdp.Command[accessibility.GetRootAXNodeParams, axNodes]{Method: accessibility.CommandGetRootAXNode}
 	getNode      = cdp.Command[accessibility.GetPartialAXTreeParams, axNodes]{Method: accessibility.CommandGetPartialAXTree}
 	getChildren  = cdp.Command[accessibility.GetChildAXNodesParams, axNodes]{Method: accessibility.CommandGetChildAXNodes}
-	getAncestors = cdp.Command[accessibility.GetAXNodeAndAncestorsParams, axNodes]{Method: accessibility.CommandGetAXNodeAndAncestors}
+	getAncestors = cdp.Command[accessibility.GetAXNodeAndAncestorsParams, axNodes]{
+		Method: accessibility.CommandGetAXNodeAndAncestors,
+	}
 )
 
 // loadRoot has Chromium build the document's tree, which it does once.
@@ -116,7 +118,8 @@ func (t *tree) fetch(ctx context.Context, ids, parents []page.Node) error {
 		if t.unspoken[id] {
 			unspoken = append(unspoken, id)
 		} else if id > 0 {
-			replies = append(replies, cdp.Send(d.Session, getNode, accessibility.GetPartialAXTreeParams{BackendNodeID: id, FetchRelatives: new(false)}))
+			replies = append(replies, cdp.Send(d.Session, getNode,
+				accessibility.GetPartialAXTreeParams{BackendNodeID: id, FetchRelatives: new(false)}))
 		}
 	}
 	for _, id := range parents {
@@ -197,7 +200,9 @@ func (t *tree) mend(ctx context.Context, parents []page.Node) error {
 
 func (t *tree) askForChildren(id page.Node) cdp.Reply[axNodes] {
 	return cdp.Send(t.document.Session, getChildren,
-		accessibility.GetChildAXNodesParams{ID: accessibility.NodeID(strconv.FormatInt(int64(id), 10)), FrameID: t.document.Frame.ID})
+		accessibility.GetChildAXNodesParams{
+			ID: accessibility.NodeID(strconv.FormatInt(int64(id), 10)), FrameID: t.document.Frame.ID,
+		})
 }
 
 func (t *tree) markAbsent(ids []page.Node) {
@@ -223,7 +228,8 @@ func (t *tree) trailTo(ctx context.Context, candidates []page.Node) (*trail, err
 			continue
 		}
 		if !t.fromDOM {
-			above, err := cdp.Call(ctx, t.document.Session, getAncestors, accessibility.GetAXNodeAndAncestorsParams{BackendNodeID: id})
+			above, err := cdp.Call(ctx, t.document.Session, getAncestors,
+				accessibility.GetAXNodeAndAncestorsParams{BackendNodeID: id})
 			if err = t.document.Explain(err); err != nil && !page.IsRefusal(err) {
 				return nil, err
 			}
@@ -272,7 +278,10 @@ func (t *tree) describeFromDOM(ctx context.Context, ids []page.Node) ([]*node, e
 	}
 	nodes := make([]*node, len(described))
 	for i, d := range described {
-		nodes[i] = &node{id: d.Node, role: strings.ToLower(d.Role), name: withoutGlyphs(d.Name), value: d.Value, properties: d.Properties, children: d.Children, parent: d.Parent}
+		nodes[i] = &node{
+			id: d.Node, role: strings.ToLower(d.Role), name: withoutGlyphs(d.Name), value: d.Value,
+			properties: d.Properties, children: d.Children, parent: d.Parent,
+		}
 		t.nodes[d.Node] = nodes[i]
 		if t.unspoken[d.Node] {
 			for _, child := range d.Children {

@@ -154,7 +154,8 @@ func (v *View) readAtOffset(ctx context.Context, r *reader, d *page.Document, o 
 		return nil, err
 	}
 	if len(nodes) == 0 {
-		return nil, fault.Invalid("The offset %d is past the end of the page. Use one that a snapshot gave, or 0 for the top.", *o.Offset)
+		return nil, fault.Invalid(
+			"The offset %d is past the end of the page. Use one that a snapshot gave, or 0 for the top.", *o.Offset)
 	}
 	return v.readNear(ctx, r, d, nodes, o.Budget)
 }

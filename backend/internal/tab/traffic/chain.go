@@ -57,7 +57,9 @@ func (c Chain) judge(s *cdp.Session, paused fetch.EventRequestPaused) {
 	}
 	cdp.Tell(s, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: paused.RequestID}, func(error) {
 		// Left paused, it would block the tab for ever.
-		cdp.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonFailed})
+		cdp.Send(s, fetch.FailRequest, fetch.FailRequestParams{
+			RequestID: paused.RequestID, ErrorReason: network.ErrorReasonFailed,
+		})
 	})
 }
 

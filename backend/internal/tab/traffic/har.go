@@ -35,7 +35,10 @@ func (a *Archive) Write(requests []Request) ([]byte, error) {
 	for _, r := range requests {
 		if ids[r.Visit.Loader] == "" {
 			ids[r.Visit.Loader] = fmt.Sprint("page_", len(pages)+1)
-			pages = append(pages, object{"id": ids[r.Visit.Loader], "title": a.mask(r.Visit.URL), "startedDateTime": stamp(r.Started), "pageTimings": object{}})
+			pages = append(pages, object{
+				"id": ids[r.Visit.Loader], "title": a.mask(r.Visit.URL), "startedDateTime": stamp(r.Started),
+				"pageTimings": object{},
+			})
 		}
 		entry := a.entry(r)
 		entry["pageref"] = ids[r.Visit.Loader]
@@ -59,8 +62,12 @@ func (a *Archive) entry(r Request) object {
 	}
 	t := r.Timing()
 	entry := object{
-		"startedDateTime": stamp(r.Started), "time": t.Total(), "cache": object{}, "request": a.request(r), "response": a.response(r),
-		"timings":       object{"blocked": t.Queued, "dns": t.DNS, "connect": t.Connect, "ssl": t.TLS, "send": t.Send, "wait": t.Wait, "receive": t.Receive},
+		"startedDateTime": stamp(r.Started), "time": t.Total(), "cache": object{}, "request": a.request(r),
+		"response": a.response(r),
+		"timings": object{
+			"blocked": t.Queued, "dns": t.DNS, "connect": t.Connect, "ssl": t.TLS, "send": t.Send, "wait": t.Wait,
+			"receive": t.Receive,
+		},
 		"_resourceType": strings.ToLower(string(r.Type)),
 	}
 	if r.Private {
@@ -122,8 +129,10 @@ func (a *Archive) response(r Request) object {
 		}
 	}
 	response := object{
-		"status": r.Status, "statusText": r.StatusText, "httpVersion": r.Protocol, "headers": a.headers(r.ResponseHeaders), "cookies": []object{},
-		"content": content, "redirectURL": a.Redactor.Text(Header(r.ResponseHeaders, "Location")), "headersSize": -1, "bodySize": -1, "_transferSize": r.Size,
+		"status": r.Status, "statusText": r.StatusText, "httpVersion": r.Protocol,
+		"headers": a.headers(r.ResponseHeaders), "cookies": []object{},
+		"content": content, "redirectURL": a.Redactor.Text(Header(r.ResponseHeaders, "Location")), "headersSize": -1,
+		"bodySize": -1, "_transferSize": r.Size,
 	}
 	if r.Failure != "" {
 		response["_error"] = strings.TrimSpace(r.Failure + " " + a.mask(r.Reason))

@@ -56,12 +56,15 @@ func (r Listener) Listen(s *cdp.Session) network.EnableParams {
 		})
 	})
 	cdp.On(s, network.LoadingFailed, func(e network.EventLoadingFailed) {
-		r.end(e.RequestID, func(request *Request) { request.Failure, request.Reason = cmp.Or(e.ErrorText, "failed"), reasonOf(e) })
+		r.end(e.RequestID, func(request *Request) {
+			request.Failure, request.Reason = cmp.Or(e.ErrorText, "failed"), reasonOf(e)
+		})
 		r.Failed(string(e.RequestID), e.ErrorText)
 	})
 	r.listenToStreams(s)
 	return network.EnableParams{
-		MaxTotalBufferSize: new(int64(32 << 20)), MaxResourceBufferSize: new(int64(8 << 20)), MaxPostDataSize: new(int64(maxRequestBody)),
+		MaxTotalBufferSize: new(int64(32 << 20)), MaxResourceBufferSize: new(int64(8 << 20)),
+		MaxPostDataSize: new(int64(maxRequestBody)),
 	}
 }
 
@@ -94,7 +97,10 @@ func (r Listener) onRequest(s *cdp.Session, e network.EventRequestWillBeSent) {
 }
 
 func (r Listener) newRequest(s *cdp.Session, id network.RequestID, sent *network.Request, by *network.Initiator) Request {
-	request := Request{Method: sent.Method, URL: quote.Cut(sent.URL, maxURL), Started: time.Now(), RequestHeaders: sent.Headers, id: id, session: s}
+	request := Request{
+		Method: sent.Method, URL: quote.Cut(sent.URL, maxURL), Started: time.Now(), RequestHeaders: sent.Headers,
+		id: id, session: s,
+	}
 	for _, part := range sent.PostDataEntries {
 		request.RequestBody += string(part.Bytes)
 	}
@@ -113,7 +119,8 @@ func (r Listener) newRequest(s *cdp.Session, id network.RequestID, sent *network
 func reasonOf(e network.EventLoadingFailed) string {
 	switch {
 	case e.CorsErrorStatus != nil:
-		return quote.Cut(quote.Squeeze(fmt.Sprint("CORS: ", e.CorsErrorStatus.CorsError, " ", e.CorsErrorStatus.FailedParameter)), 200)
+		return quote.Cut(quote.Squeeze(
+			fmt.Sprint("CORS: ", e.CorsErrorStatus.CorsError, " ", e.CorsErrorStatus.FailedParameter)), 200)
 	case e.BlockedReason == network.BlockedReasonInspector:
 		return "blocked by an agent"
 	case e.BlockedReason != "":

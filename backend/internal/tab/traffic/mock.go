@@ -87,7 +87,9 @@ func Header(headers network.Headers, name string) string {
 // Answer ends a paused request as the mock says. It is false for a mock that only delays.
 func (m Mock) Answer(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
 	fail := func(error) {
-		cdp.Send(s, fetch.FailRequest, fetch.FailRequestParams{RequestID: paused.RequestID, ErrorReason: network.ErrorReasonFailed})
+		cdp.Send(s, fetch.FailRequest, fetch.FailRequestParams{
+			RequestID: paused.RequestID, ErrorReason: network.ErrorReasonFailed,
+		})
 	}
 	preflight := IsPreflight(paused.Request)
 	switch {

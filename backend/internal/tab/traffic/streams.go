@@ -78,7 +78,8 @@ func (r Listener) addMessage(id network.RequestID, message Message) {
 		if request.MessageCount++; private || request.Private {
 			return
 		}
-		message.Time, message.Event, message.Text = time.Now(), quote.Cut(message.Event, 100), quote.Cut(message.Text, maxMessageText)
+		message.Time, message.Event, message.Text = time.Now(), quote.Cut(message.Event, 100), quote.Cut(message.Text,
+			maxMessageText)
 		// Readers have copies of the slice, so its entries are never overwritten.
 		request.Messages = append(request.Messages[max(0, len(request.Messages)-maxMessages+1):], message)
 	})

@@ -84,8 +84,11 @@ func (d *drag) stop() {
 	d.session, d.entered, d.lastMove = nil, false, nil
 }
 
-func sendDrag(session *cdp.Session, kind cdpinput.DispatchDragEventType, at page.Point, data *cdpinput.DragData) cdp.Reply[cdp.Empty] {
-	return cdp.Send(session, cdpinput.DispatchDragEvent, cdpinput.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data})
+func sendDrag(
+	session *cdp.Session, kind cdpinput.DispatchDragEventType, at page.Point, data *cdpinput.DragData,
+) cdp.Reply[cdp.Empty] {
+	return cdp.Send(session, cdpinput.DispatchDragEvent,
+		cdpinput.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data})
 }
 
 const dragCopies = 1

@@ -101,7 +101,8 @@ func (s *search) start(ctx context.Context, documents []*page.Document, counts [
 	if s.Total > 0 {
 		s.Current = skipped%s.Total + 1
 	}
-	if s.plain = page.IsRefusal(cdp.Do(ctx, s.top.Session, findinpage.FindFirst, findinpage.FindFirstParams{Query: s.text})); s.plain {
+	if s.plain = page.IsRefusal(
+		cdp.Do(ctx, s.top.Session, findinpage.FindFirst, findinpage.FindFirstParams{Query: s.text})); s.plain {
 		s.selectNext(ctx, documents, 1)
 	}
 }

@@ -61,5 +61,6 @@ type Composition Text
 
 func (c Composition) apply(ctx context.Context, _ *Person, to *Target) error {
 	end := int64(len(utf16.Encode([]rune(c.Text))))
-	return cdp.Do(ctx, to.page.Session(), cdpinput.ImeSetComposition, cdpinput.ImeSetCompositionParams{Text: c.Text, SelectionStart: end, SelectionEnd: end})
+	return cdp.Do(ctx, to.page.Session(), cdpinput.ImeSetComposition,
+		cdpinput.ImeSetCompositionParams{Text: c.Text, SelectionStart: end, SelectionEnd: end})
 }

@@ -126,7 +126,8 @@ func (t *Target) unseal(document *page.Document) error {
 	if err != nil {
 		return err
 	}
-	described, err := cdp.Call(ctx, document.Session, dom.DescribeNode, dom.DescribeNodeParams{BackendNodeID: host, Pierce: new(true)})
+	described, err := cdp.Call(ctx, document.Session, dom.DescribeNode,
+		dom.DescribeNodeParams{BackendNodeID: host, Pierce: new(true)})
 	if err != nil || len(described.Node.ShadowRoots) == 0 || described.Node.ShadowRoots[0].ShadowRootType != "closed" {
 		return err
 	}

@@ -86,7 +86,9 @@ type Finger struct {
 	At page.Point `json:"at"`
 }
 
-var touchTypes = map[string]cdpinput.DispatchTouchEventType{"start": "touchStart", "move": "touchMove", "end": "touchEnd", "cancel": "touchCancel"}
+var touchTypes = map[string]cdpinput.DispatchTouchEventType{
+	"start": "touchStart", "move": "touchMove", "end": "touchEnd", "cancel": "touchCancel",
+}
 
 func (t Touch) apply(ctx context.Context, _ *Person, to *Target) error {
 	width, height := to.view.Size()
@@ -95,7 +97,9 @@ func (t Touch) apply(ctx context.Context, _ *Person, to *Target) error {
 	}
 	params := cdpinput.DispatchTouchEventParams{Type: touchTypes[t.Kind]}
 	for _, finger := range t.Fingers {
-		params.TouchPoints = append(params.TouchPoints, &cdpinput.TouchPoint{ID: &finger.ID, X: finger.At.X * width, Y: finger.At.Y * height})
+		params.TouchPoints = append(params.TouchPoints, &cdpinput.TouchPoint{
+			ID: &finger.ID, X: finger.At.X * width, Y: finger.At.Y * height,
+		})
 	}
 	reply := cdp.Send(to.page.Session(), cdpinput.DispatchTouchEvent, params)
 	if t.Kind == "move" {

@@ -45,7 +45,10 @@ type Target struct {
 
 // Attach passes on what the page's overlays report, until ctx ends.
 func Attach(ctx context.Context, p *page.Page, view View, guard func(func()), scratch Scratch) *Target {
-	t := &Target{life: ctx, page: p, view: view, guard: guard, scratch: scratch, drags: map[*Person]*drag{}, armed: map[*page.Document]time.Time{}}
+	t := &Target{
+		life: ctx, page: p, view: view, guard: guard, scratch: scratch, drags: map[*Person]*drag{},
+		armed: map[*page.Document]time.Time{},
+	}
 	go guard(t.passReports)
 	return t
 }

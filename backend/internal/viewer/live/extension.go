@@ -11,7 +11,9 @@ func (s *Server) describeExtensions(setup *Setup) {
 		setup.Requests = append(setup.Requests, PairRequest{ID: request.ID, Name: request.Name, Code: request.Code})
 	}
 	for _, pairing := range s.Bridge.Pairings() {
-		setup.Profiles = append(setup.Profiles, Profile{ID: pairing.ID, Name: pairing.Name, Connected: pairing.Connected, Problem: pairing.Misfit})
+		setup.Profiles = append(setup.Profiles, Profile{
+			ID: pairing.ID, Name: pairing.Name, Connected: pairing.Connected, Problem: pairing.Misfit,
+		})
 	}
 }
 

@@ -85,7 +85,8 @@ func (u *uploads) add(dir string, chunk Upload) (err error) {
 // begin gives each chosen file or folder a folder of its own, so that it keeps its name and collides with no other.
 func (u *uploads) begin(dir string, first Upload) (*upload, error) {
 	if first.Size < 0 || first.Size > MaxUploadBytes-u.bytes || len(u.files) >= MaxUploadFiles {
-		return nil, phrase.New("A viewer may upload {size} GiB in {count} files. Reload it to send more.", MaxUploadBytes>>30, MaxUploadFiles)
+		return nil, phrase.New("A viewer may upload {size} GiB in {count} files. Reload it to send more.",
+			MaxUploadBytes>>30, MaxUploadFiles)
 	}
 	name := first.Name
 	if first.Folder == 0 {

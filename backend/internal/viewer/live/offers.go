@@ -53,7 +53,8 @@ func (s *Server) hearSignIns(event browser.Event) {
 		var message struct {
 			SignIn *sentSignIn `json:"signIn"`
 		}
-		if event.Kind != page.WorldMessage || event.World != page.Engine || cdp.Decode([]byte(event.Payload), &message) != nil || message.SignIn == nil {
+		if event.Kind != page.WorldMessage || event.World != page.Engine ||
+			cdp.Decode([]byte(event.Payload), &message) != nil || message.SignIn == nil {
 			return
 		}
 		sent := *message.SignIn
@@ -70,7 +71,8 @@ func (s *Server) hearSignIns(event browser.Event) {
 
 func (s *Server) offer(sent sentSignIn) {
 	saved, exists := s.SignIns.Account(sent.Origin, sent.Username)
-	if _, err := policy.SignInOrigin(sent.Origin); err != nil || policy.Origin(sent.Origin) == "" || exists && (saved.FromCommand || s.Redactor.IsSaved(sent.Password)) {
+	if _, err := policy.SignInOrigin(sent.Origin); err != nil || policy.Origin(sent.Origin) == "" ||
+		exists && (saved.FromCommand || s.Redactor.IsSaved(sent.Password)) {
 		return
 	}
 	if exists {

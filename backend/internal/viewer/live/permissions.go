@@ -29,11 +29,13 @@ func (s *Server) takePermissionRequest(tab *browser.Tab, request page.Permission
 	s.update(func() {
 		persons := false
 		for v := range s.viewers {
-			persons = persons || controlled.Owner == "" || controlled.Held || v.tab == tab && v.person.PressedWithin(choosersFollow)
+			persons = persons || controlled.Owner == "" || controlled.Held ||
+				v.tab == tab && v.person.PressedWithin(choosersFollow)
 		}
 		notes := s.notesLocked(tab)
 		notes.requests = slices.DeleteFunc(notes.requests, func(w page.PermissionRequest) bool { return w.Document.Gone() })
-		if taken = persons && !acts && len(notes.requests) < maxPermissionRequests && !slices.Contains(notes.blocked, subjectOf(request)); taken {
+		if taken = persons && !acts && len(notes.requests) < maxPermissionRequests &&
+			!slices.Contains(notes.blocked, subjectOf(request)); taken {
 			notes.requests = append(notes.requests, request)
 		}
 	})
@@ -46,8 +48,11 @@ func subjectOf(request page.PermissionRequest) string { return request.Origin() 
 // describePermissionRequests gives the first of each kind, so that a card never changes under the pointer.
 func describePermissionRequests(requests []page.PermissionRequest) (described []PermissionRequest) {
 	for _, request := range requests {
-		if !request.Document.Gone() && !slices.ContainsFunc(described, func(w PermissionRequest) bool { return w.Kind == request.Kind }) {
-			described = append(described, PermissionRequest{ID: request.ID, Kind: request.Kind, Origin: request.Origin(), URL: request.URL})
+		if !request.Document.Gone() &&
+			!slices.ContainsFunc(described, func(w PermissionRequest) bool { return w.Kind == request.Kind }) {
+			described = append(described, PermissionRequest{
+				ID: request.ID, Kind: request.Kind, Origin: request.Origin(), URL: request.URL,
+			})
 		}
 	}
 	return described
@@ -103,7 +108,9 @@ func (v pageCommands) grantPermission(ctx context.Context, args Granting) error 
 func (s *Server) removePermissionRequests(tab *browser.Tab, args Granting) (answered []page.PermissionRequest) {
 	s.update(func() {
 		notes := s.notesLocked(tab)
-		at := slices.IndexFunc(notes.requests, func(w page.PermissionRequest) bool { return w.ID == args.ID && !w.Document.Gone() })
+		at := slices.IndexFunc(notes.requests, func(w page.PermissionRequest) bool {
+			return w.ID == args.ID && !w.Document.Gone()
+		})
 		if at < 0 {
 			return
 		}

@@ -44,7 +44,8 @@ func (s *Server) recordStep(tab *browser.Tab, step flow.Step) {
 // sendInput gives the page an event, through the recording if there is one.
 func (v *viewer) sendInput(ctx context.Context, c *cast, event input.Event) {
 	send := func() { v.person.Send(ctx, c.input, event) }
-	if p := c.tab.Attached(); p == nil || !v.server.record(func(r *recording.Recording) { r.Observe(ctx, c.tab, p, c.input.Gesture(event), send) }) {
+	if p := c.tab.Attached(); p == nil ||
+		!v.server.record(func(r *recording.Recording) { r.Observe(ctx, c.tab, p, c.input.Gesture(event), send) }) {
 		send()
 	}
 }

@@ -10,7 +10,8 @@ import (
 
 func (s *Server) setup() Setup {
 	setup := Setup{
-		Version: s.Version, Clients: s.Presence.Clients(), Path: s.Settings.Path(), Settings: s.Settings.Get(), Grants: s.Grants.All(),
+		Version: s.Version, Clients: s.Presence.Clients(), Path: s.Settings.Path(), Settings: s.Settings.Get(),
+		Grants:  s.Grants.All(),
 		Install: s.Own.InstallState(), Sharing: s.Sharing.Status(), Unapplied: s.Own.Unapplied(),
 	}
 	for _, other := range s.Browsers.Browsers()[1:] {
@@ -29,7 +30,8 @@ type Setting struct {
 func (v setupCommands) setSetting(_ context.Context, args Setting) error {
 	s := v.server
 	var mode string
-	if args.Key == "mode" && cdp.Decode(args.Value, &mode) == nil && (mode == settings.ModeWindow || mode == settings.ModeHeadless) {
+	if args.Key == "mode" && cdp.Decode(args.Value, &mode) == nil &&
+		(mode == settings.ModeWindow || mode == settings.ModeHeadless) {
 		return s.Own.SetWindowMode(mode == settings.ModeWindow)
 	}
 	return s.Settings.Set(args.Key, args.Value, s.URLs().OwnPorts...)

@@ -143,7 +143,8 @@ func (s *Server) fillForm(ctx context.Context, tab *browser.Tab, form autofill.F
 		sent, err := field.Fill(ctx, secret.Value)
 		if sent {
 			s.Timeline.Add(timeline.Entry{
-				Time: time.Now(), Agent: s.Control.State().Tabs[tab.ID].Owner, Tab: tab.ID, Site: policy.Site(field.Origin), Verb: "fill", Object: wanted.String(),
+				Time: time.Now(), Agent: s.Control.State().Tabs[tab.ID].Owner, Tab: tab.ID,
+				Site: policy.Site(field.Origin), Verb: "fill", Object: wanted.String(),
 			}, nil)
 		}
 		if err != nil {

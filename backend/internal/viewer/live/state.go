@@ -33,7 +33,9 @@ func (v *viewer) state() State {
 	s := v.server
 	controlled, browsers := s.Control.State(), s.Browsers.Browsers()
 	tabs := s.listed(controlled)
-	state := State{Lang: s.Settings.Get().Lang, Browser: s.describeOwn(browsers[0]), HeldAll: controlled.HoldAll, Downloads: v.downloads()}
+	state := State{
+		Lang: s.Settings.Get().Lang, Browser: s.describeOwn(browsers[0]), HeldAll: controlled.HoldAll, Downloads: v.downloads(),
+	}
 	state.SettingsFile, state.Profiles = s.settingsFindings(), s.Settings.Get().Profiles
 	for _, agent := range controlled.Agents {
 		if !agent.Away {
@@ -97,7 +99,8 @@ func (v *viewer) describeLocked(tab *browser.Tab, controlled control.TabState) T
 	s, info := v.server, tab.Info()
 	notes := s.notesLocked(tab)
 	described := Tab{
-		ID: tab.ID, URL: quote.Cut(info.URL, maxAddress), Title: quote.Cut(info.Title, maxTitle), Zoom: notes.zoom, Context: tab.ContextName,
+		ID: tab.ID, URL: quote.Cut(info.URL, maxAddress), Title: quote.Cut(info.Title, maxTitle), Zoom: notes.zoom,
+		Context: tab.ContextName,
 		// A page or an agent may have written into a tab that has no address.
 		Blank:          info.URL == browser.Blank && tab.Opener == nil && controlled.Owner == "",
 		BadCertificate: slices.Contains(notes.distrusted, hostOf(info.URL)),
@@ -152,7 +155,10 @@ func (v *viewer) describeLocked(tab *browser.Tab, controlled control.TabState) T
 func (v *viewer) promptLocked(state page.State, agentActs bool) *Prompt {
 	switch dialog, auth, chooser := state.Dialog, state.Auth, state.Chooser; {
 	case dialog != nil:
-		return &Prompt{ID: dialog.ID, Kind: dialog.Type, URL: quote.Cut(dialog.URL, maxTitle), Message: dialog.Message, Default: quote.Cut(dialog.Default, maxAddress)}
+		return &Prompt{
+			ID: dialog.ID, Kind: dialog.Type, URL: quote.Cut(dialog.URL, maxTitle), Message: dialog.Message,
+			Default: quote.Cut(dialog.Default, maxAddress),
+		}
 	case auth != nil && v.tab.Kind != driver.Personal:
 		return &Prompt{ID: auth.ID, Kind: "auth", URL: auth.Origin, Message: auth.Realm}
 	case chooser != nil:

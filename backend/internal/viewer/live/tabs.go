@@ -135,7 +135,8 @@ func (s *Server) noteClosedLocked(tab *browser.Tab) {
 	if notes == nil || notes.closedAt == nil || address == browser.Blank || tab.Context != "" || tab.Kind == driver.Personal {
 		return
 	}
-	s.closed = append(s.closed[max(len(s.closed)+1-maxClosedTabs, 0):], closedTab{redact.Loadable(address), tab.Browser, max(*notes.closedAt, 0)})
+	s.closed = append(s.closed[max(len(s.closed)+1-maxClosedTabs, 0):],
+		closedTab{redact.Loadable(address), tab.Browser, max(*notes.closedAt, 0)})
 }
 
 func (v tabCommands) reopenTab(ctx context.Context, _ none) (err error) {
@@ -151,7 +152,9 @@ func (v tabCommands) reopenTab(ctx context.Context, _ none) (err error) {
 	if last == nil {
 		return err
 	}
-	if err = v.open(ctx, opening{address: last.address, in: place{profile: last.profile}, before: s.tabAt(last.position)}, false); err != nil {
+	if err = v.open(ctx, opening{
+		address: last.address, in: place{profile: last.profile}, before: s.tabAt(last.position),
+	}, false); err != nil {
 		s.update(func() { s.closed = append(s.closed, *last) })
 	}
 	return err

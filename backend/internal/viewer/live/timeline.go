@@ -42,7 +42,10 @@ func (v timelineCommands) timeline(_ context.Context, args Newest) (steps []Step
 		if len(steps) >= args.Limit {
 			break
 		}
-		steps = append(steps, Step{e.ID, e.Time, e.Agent, e.Turn, e.Site, e.Verb, e.Object, e.Secret, e.Failure, e.Reason, e.Detail, e.Done, e.ThumbnailBytes > 0 && v.mayOpen(e.Site) == nil})
+		steps = append(steps, Step{
+			e.ID, e.Time, e.Agent, e.Turn, e.Site, e.Verb, e.Object, e.Secret, e.Failure, e.Reason, e.Detail, e.Done,
+			e.ThumbnailBytes > 0 && v.mayOpen(e.Site) == nil,
+		})
 	}
 	return steps, nil
 }

@@ -22,7 +22,8 @@ func (s *Server) noteVisitLocked(tab *browser.Tab, state page.State) {
 	if seen == notes.visited || !loaded || !lasting || !strings.HasPrefix(seen.URL, "http") || len(seen.URL) > maxVisitAddress {
 		return
 	}
-	s.recent.NoteVisit(redact.Loadable(s.Redactor.Address(seen.URL)), s.Redactor.Address(quote.Cut(seen.Title, maxTitle)), seen.URL != notes.visited.URL)
+	s.recent.NoteVisit(redact.Loadable(s.Redactor.Address(seen.URL)),
+		s.Redactor.Address(quote.Cut(seen.Title, maxTitle)), seen.URL != notes.visited.URL)
 	notes.visited = seen
 }
 

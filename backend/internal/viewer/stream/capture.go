@@ -103,7 +103,8 @@ func (c *capture) configure() (resized bool) {
 	if current.Quality != c.quality || resized {
 		c.quality, c.viewport, c.unanswered, c.moving, c.sharp = current.Quality, viewport, nil, nil, false
 		c.stopFilm = c.page.Screencast.Start(cdppage.StartScreencastParams{
-			Format: cdppage.StartScreencastFormatJpeg, Quality: new(int64(c.quality)), MaxWidth: maxFrameWidth, MaxHeight: maxFrameHeight,
+			Format: cdppage.StartScreencastFormatJpeg, Quality: new(int64(c.quality)), MaxWidth: maxFrameWidth,
+			MaxHeight:         maxFrameHeight,
 			MaxFramesInFlight: framesInFlight, SendLastFrame: new(true),
 		})
 	}
@@ -136,7 +137,8 @@ func (c *capture) receive(e cdppage.EventScreencastFrame) bool {
 
 func (c *capture) fits(seen *cdppage.ScreencastFrameMetadata) bool {
 	wanted := c.page.Screen.Viewport()
-	return wanted.Width == 0 || math.Abs(seen.DeviceWidth-float64(wanted.Width)) < 2 && math.Abs(seen.DeviceHeight-float64(wanted.Height)) < 2
+	return wanted.Width == 0 ||
+		math.Abs(seen.DeviceWidth-float64(wanted.Width)) < 2 && math.Abs(seen.DeviceHeight-float64(wanted.Height)) < 2
 }
 
 func (c *capture) show(f *frame, sharp bool) {
@@ -239,7 +241,8 @@ func (c *capture) screenshot() (picture []byte, tried bool) {
 	return picture, tried
 }
 
-// awaitDrawn lets a new document draw, since Chromium may never answer for a screenshot before that. It is false if the document has gone.
+// awaitDrawn lets a new document draw, since Chromium may never answer for a screenshot before that.
+// It is false if the document has gone.
 func (c *capture) awaitDrawn() bool {
 	documents := c.page.Documents()
 	if len(documents) == 0 {

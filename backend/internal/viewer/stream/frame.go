@@ -29,5 +29,8 @@ type frame struct {
 
 func newFrame(header FrameHeader, picture []byte) *frame {
 	text, _ := json.Marshal(header)
-	return &frame{FrameHeader: header, message: slices.Concat(binary.BigEndian.AppendUint16(nil, uint16(len(text))), text, picture)} //nolint:gosec // A header is about 100 bytes.
+	//nolint:gosec // A header is about 100 bytes.
+	return &frame{
+		FrameHeader: header, message: slices.Concat(binary.BigEndian.AppendUint16(nil, uint16(len(text))), text, picture),
+	}
 }

@@ -74,7 +74,8 @@ func (b *Browser) SetWindowMode(windowed bool) error {
 		if err := restart(settings.ModeWindow); err != nil {
 			slog.Warn("the browser could not open a window", "error", err)
 			_ = restart(settings.ModeHeadless) // Its own failure shows as the browser's state.
-			return phrase.New("The browser could not open a window. Window mode needs a desktop on the computer that runs Pillion.")
+			return phrase.New(
+				"The browser could not open a window. Window mode needs a desktop on the computer that runs Pillion.")
 		}
 		return nil
 	})
