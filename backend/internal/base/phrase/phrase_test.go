@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -52,11 +53,11 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 				assert.NotContains(t, personal, file.Name.Name, "%s: use phrase.New, which the viewer can translate", at)
 			case "phrase.New":
 				found++
-				literal, isLiteral := call.Args[0].(*ast.BasicLit)
-				require.True(t, isLiteral, "%s: the code must be a literal", at)
-				code, _ := strconv.Unquote(literal.Value)
+				literal, err := types.Eval(files, nil, token.NoPos, types.ExprString(call.Args[0]))
+				require.NoError(t, err, "%s: the code must be a literal", at)
+				code := constant.StringVal(literal.Value)
 				assert.Len(t, call.Args[1:], len(slots.FindAllString(code, -1)), "%s: give one argument for each slot", at)
-				assert.True(t, strings.Contains(string(translations), literal.Value+":"), "%s: add %s to frontend/src/text/messages.ts", at, literal.Value)
+				assert.True(t, strings.Contains(string(translations), strconv.Quote(code)+":"), "%s: add %q to frontend/src/text/messages.ts", at, code)
 			}
 		}
 	}

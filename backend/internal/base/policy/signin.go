@@ -36,7 +36,8 @@ func SignInOrigin(typed string) (string, error) {
 	}
 	if at, _ := originOf(origin); strings.HasPrefix(origin, "http:") && !at.isLoopback() {
 		return "", phrase.New(
-			"{site} is not encrypted, and a sign-in is only filled over HTTPS or on this computer. Give its https address.", origin)
+			"{site} is not encrypted, and a sign-in is only filled over HTTPS or on this computer. "+
+				"Give its https address.", origin)
 	}
 	return origin, nil
 }

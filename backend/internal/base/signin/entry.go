@@ -122,7 +122,8 @@ func (e *entry) inherit(old entry, removeTOTP bool) error {
 		return phrase.New("Changing the sites of {name} needs its password again.", old.Name)
 	case moved && !same && keepsTOTP:
 		return phrase.New(
-			"That is not the saved password of {name}, so its TOTP key cannot move to other sites. Give the saved password, or the key too.", old.Name)
+			"That is not the saved password of {name}, so its TOTP key cannot move to other sites. "+
+				"Give the saved password, or the key too.", old.Name)
 	case !given || same:
 		e.Password, e.Command, e.Used = old.Password, old.Command, old.Used
 	}

@@ -18,7 +18,8 @@ const minKeyLength = 8
 const maxPeriod = 86_400
 
 var errNoTOTP = phrase.New(
-	"That is no TOTP key. Give the letters and digits that the site shows beside its QR code, or an otpauth://totp address, and not a code.")
+	"That is no TOTP key. Give the letters and digits that the site shows beside its QR code, " +
+		"or an otpauth://totp address, and not a code.")
 
 // parseTOTP returns an otpauth address, given either such an address or a key as sites print it.
 func parseTOTP(typed string) (address string, err error) {

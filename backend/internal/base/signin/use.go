@@ -81,7 +81,8 @@ func (v *Vault) Reveal(ctx context.Context, wanted Reference, origin string) (Se
 	if e.Command != "" {
 		if password, _, err = runCommand(ctx, e.Command); err != nil {
 			return Secret{}, phrase.New(
-				"The command that gives the password of {name} failed ({cause}). Is your password manager unlocked?", e.Name, err).For(
+				"The command that gives the password of {name} failed ({cause}). "+
+					"Is your password manager unlocked?", e.Name, err).For(
 				unavailable(ctx,
 					"The command that gives the password of %s failed (%w). "+
 						"The person may have to unlock their password manager.", e.Name, err))

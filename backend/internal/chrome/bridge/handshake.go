@@ -100,12 +100,14 @@ func (h hello) misfit() *phrase.Message {
 		return phrase.New("The extension is newer than Pillion. Update Pillion.")
 	case h.Protocol < protocolVersion:
 		return phrase.New(
-			"The extension is older than Pillion. Run `pillion pair --path`, then reload the extension on the browser's extensions page.")
+			"The extension is older than Pillion. " +
+				"Run `pillion pair --path`, then reload the extension on the browser's extensions page.")
 	}
 	for _, needed := range neededCapabilities {
 		if !slices.Contains(h.Capabilities, needed) {
 			return phrase.New(
-				"This browser gives extensions no {name} interface. Update the browser, or ask its administrator to allow that.", needed)
+				"This browser gives extensions no {name} interface. "+
+					"Update the browser, or ask its administrator to allow that.", needed)
 		}
 	}
 	return nil

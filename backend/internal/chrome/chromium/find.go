@@ -55,7 +55,8 @@ func noneFound(flatpaks []string) error {
 		if _, err := os.Stat(path); err == nil {
 			return unfit(
 				phrase.New(
-					"{browser} is a Flatpak, whose sandbox can hide Pillion’s folder and your files from it. Install Chrome or Edge from its maker’s package, or run: pillion install-browser", filepath.Base(path)))
+					"{browser} is a Flatpak, whose sandbox can hide Pillion’s folder and your files from it. "+
+						"Install Chrome or Edge from its maker’s package, or run: pillion install-browser", filepath.Base(path)))
 		}
 	}
 	return phrase.New("Pillion needs Chrome, Edge, Brave or Chromium.").For(

@@ -107,7 +107,8 @@ func Install(ctx context.Context, home settings.Home, progress Progress) (string
 		problems = append(problems, fmt.Errorf("%s: %w", source.index, err))
 	}
 	return "", phrase.New(
-		"Chrome for Testing could not be downloaded. Check the connection and “{setting}”, or install a browser yourself.", "proxy").For(
+		"Chrome for Testing could not be downloaded. "+
+			"Check the connection and “{setting}”, or install a browser yourself.", "proxy").For(
 		fmt.Errorf("cannot download Chrome for Testing. "+
 			"Check the connection and the proxy setting, or install a browser yourself.\n%w", errors.Join(problems...)))
 }

@@ -43,11 +43,13 @@ func checkConfinement(program, said string) error {
 		"Failed to move to new namespace"):
 		return unfit(
 			phrase.New(
-				"This system denies {browser} its sandbox. Install Chrome or Edge from its maker’s package, or on Ubuntu allow it in AppArmor as the manual’s Packages page shows.", program))
+				"This system denies {browser} its sandbox. Install Chrome or Edge from its maker’s package, "+
+					"or on Ubuntu allow it in AppArmor as the manual’s Packages page shows.", program))
 	case strings.Contains(said, "SingletonLock: Permission denied"), strings.Contains(said, "requires the chromium snap"):
 		return unfit(
 			phrase.New(
-				"{browser} is confined, as a snap is, and cannot use Pillion’s folder. Install Chrome or Edge from its maker’s package, or run: pillion install-browser", program))
+				"{browser} is confined, as a snap is, and cannot use Pillion’s folder. "+
+					"Install Chrome or Edge from its maker’s package, or run: pillion install-browser", program))
 	}
 	return nil
 }
@@ -68,7 +70,8 @@ func checkFlatpak(program, folder string) error {
 	cure := "flatpak override --user --filesystem='" + strings.ReplaceAll(folder, "'", `'\''`) + "' " + id
 	return unfit(
 		phrase.New(
-			"{browser} is a Flatpak that may not write to Pillion’s folder, so it would forget every sign-in. To allow it, run: {command}", id, cure))
+			"{browser} is a Flatpak that may not write to Pillion’s folder, so it would forget every sign-in. "+
+				"To allow it, run: {command}", id, cure))
 }
 
 func unfit(why *phrase.Message) error {

@@ -97,7 +97,8 @@ func (s *Sharing) listen(hosts []string, routes http.Handler) error {
 	name, _, _ := net.SplitHostPort(*address)
 	if name == "" || net.ParseIP(name).IsUnspecified() {
 		return phrase.New(
-			"Set “{setting}” to one address of this computer, such as 192.168.1.20:17430, or 127.0.0.1:17430 behind a tunnel.", "sharingAddress")
+			"Set “{setting}” to one address of this computer, such as 192.168.1.20:17430, "+
+				"or 127.0.0.1:17430 behind a tunnel.", "sharingAddress")
 	}
 	listener, err := net.Listen("tcp", *address)
 	if err != nil {
