@@ -74,6 +74,8 @@ test("a call that Pillion's death cuts off is reported as uncertain and not repl
   const order = site.route("/order", () => {});
   const cutOff = agent.fails("browser_navigate", { url: order });
   await until("the request", () => site.requests.includes("/order"));
+  for (const file of ["profile/tabs.json", "control.json"])
+    await until(file, () => existsSync(join(pillion.home, file)));
   await pillion.kill();
   expect(await cutOff).toMatch(/^OPERATION_UNCERTAIN: /);
   await agent.ok("browser_navigate", { url: site.page("<h1>Next</h1>") });

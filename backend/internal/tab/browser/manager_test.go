@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"context"
 	"os"
 	"testing"
 	"testing/synctest"
@@ -142,5 +143,29 @@ func TestAPanicInAnEventHandlerClosesOnlyItsTab(t *testing.T) {
 		synctest.Wait()
 		require.Equal(t, []*browser.Tab{other}, r.Browsers.Tabs())
 		require.True(t, other.Attached().Responds(t.Context(), time.Second))
+	})
+}
+
+func TestOnlyAnAddressThatHasAnsweredIsLoadedAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := testrig.New(t, "{}")
+		r.Load(own, shop)
+		restartWhileLoading := func(load func()) {
+			r.Browsers.SetGate(func(ctx context.Context, _ *browser.Tab, _ string, _ bool) error {
+				<-ctx.Done()
+				return ctx.Err()
+			})
+			load()
+			time.Sleep(time.Second)
+			r.Restart()
+			require.Len(t, r.Browsers.Tabs(), 1)
+			require.Equal(t, shop, r.Browsers.Tabs()[0].Info().URL)
+		}
+		restartWhileLoading(func() {
+			tab, err := r.Browsers.Open(t.Context(), own)
+			require.NoError(t, err)
+			require.NoError(t, wake(t, tab).Navigate(t.Context(), shop+"order"))
+		})
+		restartWhileLoading(func() { wake(t, r.Browsers.Tabs()[0]) })
 	})
 }

@@ -77,7 +77,7 @@ func (m *Manager) storedTabs() storedTabs {
 	defer m.mu.Unlock()
 	stored := storedTabs{Last: m.lastTab}
 	for _, tab := range m.tabs {
-		info := tab.infoLocked()
+		info := tab.restorableLocked()
 		// Any other context ends with its browser.
 		if !restore || tab.Kind != driver.Own || tab.Context != "" || info.URL == Blank {
 			continue

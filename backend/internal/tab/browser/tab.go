@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -37,7 +38,7 @@ type Tab struct {
 	BeganContext bool
 	// Restored is set for a tab that an earlier run of Pillion stored.
 	Restored bool
-	// TabState is applied again to each of the tab's sessions.
+	// State is applied again to each of the tab's sessions.
 	State page.TabState
 
 	manager  *Manager
@@ -52,10 +53,12 @@ type Tab struct {
 	// Guarded by Manager.mu.
 	target driver.TargetID // empty while asleep
 	page   *page.Page
-	url    string
-	title  string
-	users  int
-	unused *time.Timer
+	// revived is set once the tab has been loaded again, which it does from a blank page.
+	revived bool
+	url     string
+	title   string
+	users   int
+	unused  *time.Timer
 }
 
 // TabInfo is what is known of a tab without asking its page.
@@ -70,6 +73,15 @@ type TabInfo struct {
 func (t *Tab) Info() TabInfo {
 	t.manager.mu.Lock()
 	defer t.manager.mu.Unlock()
+	return t.infoLocked()
+}
+
+// restorableLocked is what the tab may load again. A first address that never answered is not, since its request may
+// have done something, and the agent has been told that it is not repeated.
+func (t *Tab) restorableLocked() TabInfo {
+	if t.page != nil && !t.revived && cmp.Or(t.page.State().URL, Blank) == Blank {
+		return TabInfo{URL: Blank}
+	}
 	return t.infoLocked()
 }
 
@@ -183,7 +195,7 @@ func (t *Tab) revive(ctx context.Context) (p *page.Page, loading bool, err error
 	asleep := t.Target() == ""
 	if asleep {
 		err = l.openBlank(ctx, t.Context, func(blank arrival) []Event {
-			blank.info.URL, blank.info.Title = t.url, t.title
+			blank.info.URL, blank.info.Title, t.revived = t.url, t.title, address != Blank
 			return t.bindLocked(l, blank)
 		})
 	} else if t.Attached() == nil && t.Err() == nil {
@@ -258,7 +270,7 @@ func (t *Tab) newPageLocked(l *link, session *cdp.Session) *page.Page {
 }
 
 func (t *Tab) dropPageLocked() {
-	info := t.infoLocked()
+	info := t.restorableLocked()
 	t.url, t.title, t.page = info.URL, info.Title, nil
 }
 
