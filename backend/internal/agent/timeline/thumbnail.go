@@ -64,13 +64,12 @@ func (w *Writer) thumbnail(ctx context.Context, tab *browser.Tab, target snapsho
 	var blanks, targets []picture.Mark
 	if target.Document != nil && slices.Contains(p.Documents(), target.Document) {
 		if box, err := action.BoundsOf(ctx, target); err == nil && box.Width > 0 {
-			targets = append(targets, picture.Mark{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height})
+			targets = append(targets, box.Mark(""))
 		}
 	}
 	for _, secret := range secrets {
 		if place, err := secret.Document.Frame.ToViewport(ctx); err == nil {
-			box := place.Bounds(secret.Box)
-			blanks = append(blanks, picture.Mark{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height})
+			blanks = append(blanks, place.Bounds(secret.Box).Mark(""))
 		}
 	}
 	var shot []byte

@@ -222,7 +222,7 @@ func (r *Recording) readField(ctx context.Context) {
 	}
 	last := r.lastDraft()
 	if !f.recorded && (r.last.element.Document != f.element.Document || r.last.element.Node != f.element.Node ||
-		!last.Is(action.Click) && !last.Is(action.DoubleClick)) {
+		!last.Is(action.Click, action.DoubleClick)) {
 		r.add(f.tab, flow.Draft{Recorded: f.seen}, f.element)
 		last = r.lastDraft()
 	}

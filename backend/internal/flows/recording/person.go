@@ -139,7 +139,7 @@ func (r *Recording) Chose(tab *browser.Tab, paths []string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch d := r.lastDraft(); {
-	case r.last.tab != tab || d.Recorded == nil || !d.Is(action.Click) && !d.Is(action.PressKeys):
+	case r.last.tab != tab || d.Recorded == nil || !d.Is(action.Click, action.PressKeys):
 	case len(paths) == 0:
 		r.dropLast()
 	default:

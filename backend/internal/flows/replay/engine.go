@@ -53,6 +53,15 @@ func (e *Engine) with(agent string, use func(*activity)) {
 	use(e.agents[agent])
 }
 
+// copyOfActivity can be read without the lock, while the agent goes on recording.
+func (e *Engine) copyOfActivity(agent string) (own activity) {
+	e.with(agent, func(now *activity) {
+		own = *now
+		own.drafts = slices.Clone(now.drafts)
+	})
+	return own
+}
+
 func (e *Engine) onControlEvent(event control.Event) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -88,11 +97,7 @@ func (e *Engine) NoteDownload(agent, name string) {
 // SaveLast saves an agent's last steps, or with a count of 0 those that are unsaved, or else the repair of its run.
 // If that replaces a flow, kept is the backup of the old one.
 func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (saved flow.Entry, kept string, err error) {
-	var own activity
-	e.with(agent, func(now *activity) {
-		own = *now
-		own.drafts = slices.Clone(now.drafts)
-	})
+	own := e.copyOfActivity(agent)
 	composer := flow.Composer{Params: values, SignIns: e.gate.SignIns.For, Redact: e.gate.Redactor.Text}
 	repairs := own.repairing && count <= 0 && strings.EqualFold(own.run.Name, strings.TrimSpace(name))
 	switch count = cmp.Or(max(count, 0), own.unsaved); {
@@ -132,7 +137,8 @@ func (e *Engine) Start(in *step.Session, entry flow.Entry, values flow.Values) (
 		if own.run != nil && own.run.going() {
 			err = fault.Invalid("%q is still running. Wait for it with action resume.", own.run.Name)
 		} else {
-			own.repairing, err = false, e.startLocked(own, r)
+			err = e.startLocked(own, r)
+			own.repairing = false
 		}
 	})
 	return r, err

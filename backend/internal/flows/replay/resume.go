@@ -17,11 +17,7 @@ import (
 // A stopped run never changes. A resume makes a new one, which takes its place only if no other has, so however many
 // calls resume a stop, one run follows it.
 func (e *Engine) Resume(in *step.Session, from int) (latest *Run, err error) {
-	var own activity
-	e.with(in.Agent, func(now *activity) {
-		own = *now
-		own.drafts = slices.Clone(now.drafts)
-	})
+	own := e.copyOfActivity(in.Agent)
 	stopped := own.run
 	switch {
 	case stopped == nil:

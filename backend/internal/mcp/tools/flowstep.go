@@ -26,7 +26,12 @@ func (a *screenshotArgs) ref() *string { return &a.Ref }
 func (a *snapshotArgs) ref() *string   { return &a.Scope }
 func (a *waitArgs) ref() *string       { return &a.Ref }
 
-func opIf(worthRepeating bool, op string) string { return map[bool]string{true: op}[worthRepeating] }
+func opIf(worthRepeating bool, op string) string {
+	if !worthRepeating {
+		return ""
+	}
+	return op
+}
 
 func (extractArgs) flowOp() string      { return "extract" }
 func (evalArgs) flowOp() string         { return "eval" }

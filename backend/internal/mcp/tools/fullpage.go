@@ -93,7 +93,7 @@ func stitch(ctx context.Context, c *call, scroller script.Scroller, view, area p
 		if err != nil {
 			return nil, err
 		}
-		part := markOf(box, "")
+		part := box.Mark("")
 		if at == 0 {
 			part = picture.Mark{Width: view.Width, Height: bottom}
 		}

@@ -228,12 +228,8 @@ func markControls(
 		}
 		box.X, box.Y = box.X+shown.View.X-area.X, box.Y+shown.View.Y-area.Y
 		if box.Width > 0 && box.X+box.Width > 0 && box.Y+box.Height > 0 && box.X < area.Width && box.Y < area.Height {
-			marks, legend = append(marks, markOf(box, control.Ref)), append(legend, control.String())
+			marks, legend = append(marks, box.Mark(control.Ref)), append(legend, control.String())
 		}
 	}
 	return marks, legend, nil
-}
-
-func markOf(box page.Rect, label string) picture.Mark {
-	return picture.Mark{X: box.X, Y: box.Y, Width: box.Width, Height: box.Height, Label: label}
 }

@@ -119,11 +119,11 @@ func NameOf(name string) string {
 	return pattern.Literal(name)
 }
 
-// InSameFrames reports whether a locator for the element would also look in these frames.
-func (s Recorded) InSameFrames(frames []Frame) bool {
+// FramesLocator is a locator that names only the element's frames.
+func (s Recorded) FramesLocator() Locator {
 	var own Locator
 	for _, frame := range s.Frames {
 		own.Frames = append(own.Frames, cmp.Or(pattern.Literal(frame.Title), pattern.OfAddress(frame.URL), pattern.Any))
 	}
-	return own.InFrames(frames)
+	return own
 }

@@ -5,6 +5,7 @@ package script
 import (
 	"context"
 
+	"pillion/backend/internal/base/picture"
 	"pillion/backend/internal/chrome/cdp"
 )
 
@@ -50,4 +51,9 @@ type Rect struct {
 	Y      float64 `json:"y"`
 	Width  float64 `json:"width"`
 	Height float64 `json:"height"`
+}
+
+// Mark is the box as it is drawn on a picture.
+func (r Rect) Mark(label string) picture.Mark {
+	return picture.Mark{X: r.X, Y: r.Y, Width: r.Width, Height: r.Height, Label: label}
 }

@@ -74,10 +74,11 @@ func (v *View) among(seen locator.Recorded, named []placed) *locator.Recorded {
 	seen.Own, seen.Frames = named[at].around, named[at].frames
 	seen.Own.Cells = slices.DeleteFunc(seen.Own.Cells, func(cell locator.Cell) bool { return hasSecret(cell.Text) })
 	seen.Own.Sections = slices.DeleteFunc(seen.Own.Sections, hasSecret)
+	ownFrames := seen.FramesLocator()
 	for i, other := range named {
 		if i == at {
 			seen.Before = len(seen.Others)
-		} else if seen.InSameFrames(other.frames) {
+		} else if ownFrames.InFrames(other.frames) {
 			seen.Others = append(seen.Others, other.around)
 		}
 	}
