@@ -6,5 +6,4 @@ export const cellRoles = "cell gridcell columnheader rowheader";
 export const fieldRoles = "textbox searchbox spinbutton slider combobox listbox";
 export const permissionPrefix = "pillion-permission";
 export const pickerTypes = "date datetime-local month week time color";
-export const timerPrefix = "pillion-timer";
 export const widgetRoles = "button link checkbox radio switch tab option menuitem menuitemcheckbox menuitemradio treeitem";

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Agent } from "../harness/agent.ts";
 import { BINARY, Pillion, ROOT } from "../harness/pillion.ts";
+import { builtProgramOf } from "../release/releases.ts";
 
 const PEERS = join(ROOT, "tests/output/peers/node_modules");
 export const CHROMIUM = execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -68,6 +69,19 @@ export const PILLION: Contender = {
   },
 };
 
+export const WITH_FULL_REPLIES: Contender = {
+  ...PILLION,
+  name: "with full replies",
+  hands: { ...PILLION.hands, quietly: undefined },
+};
+
+/** The release that the Node-RED task is measured against, since no peer can do that. */
+export const EARLIER: Contender = {
+  ...PILLION,
+  name: "release 0.2",
+  launch: () => ({ command: builtProgramOf("a591c2a"), args: ["mcp"] }),
+};
+
 export const PLAYWRIGHT: Contender = {
   name: "Playwright MCP",
   launch(folder) {
@@ -94,7 +108,7 @@ export const PLAYWRIGHT: Contender = {
   },
 };
 
-const DEVTOOLS: Contender = {
+export const DEVTOOLS: Contender = {
   name: "DevTools MCP",
   launch: () => ({
     command: process.execPath,
@@ -119,7 +133,7 @@ const DEVTOOLS: Contender = {
   },
 };
 
-const AGENT_BROWSER: Contender = {
+export const AGENT_BROWSER: Contender = {
   name: "agent-browser",
   launch() {
     // Its install script, which is not run here, links the command straight to this program.

@@ -33,7 +33,7 @@ const MEASURES: Record<string, (bench: measures.Bench) => Promise<Row[]>> = {
 };
 
 const { values, positionals } = parseArgs({
-  options: { rounds: { type: "string", default: "7" } },
+  options: { rounds: { type: "string", default: "7" }, alone: { type: "boolean" } },
   allowPositionals: true,
 });
 const rounds = Number(values.rounds);
@@ -43,7 +43,7 @@ const GROUPS: Record<string, string[]> = {
 };
 const chosen = (positionals.length > 0 ? positionals : ["pages"]).flatMap((name) => GROUPS[name] ?? name);
 if (!Number.isInteger(rounds) || rounds < 1 || chosen.some((name) => !(name in MEASURES))) {
-  console.error(`usage: build/bench [--rounds N] [${Object.keys({ ...GROUPS, ...MEASURES }).join("] [")}]`);
+  console.error(`usage: build/bench [--rounds N] [--alone] [${Object.keys({ ...GROUPS, ...MEASURES }).join("] [")}]`);
   process.exit(1);
 }
 
@@ -51,7 +51,7 @@ const load = loadavg()[0]?.toFixed(1);
 const site = await new Site().start();
 const pages = servePages(site);
 const pillion = await Run.prepare(PILLION);
-const peers = await Promise.all(PEER_LIST.map((peer) => Run.prepare(peer)));
+const peers = await Promise.all((values.alone ? [] : PEER_LIST).map((peer) => Run.prepare(peer)));
 const runs = [pillion, ...peers];
 const rows: Row[] = [];
 try {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { act, type Hands, PILLION, type Run, type ToolCall } from "./contenders.ts";
+import { act, type Hands, type Run, type ToolCall } from "./contenders.ts";
 
 const APPEARS_WITHIN_MS = 15_000;
 
@@ -55,7 +55,6 @@ export class Operator {
 
   /** A drag to a point or onto an element, or a double click. No peer's default tools can drag to a point. */
   async point(op: "drag" | "double_click", target: Target, to?: Target | { toX: number; toY: number }): Promise<void> {
-    if (this.run.contender !== PILLION) throw new Error("its default tools cannot drag to a point");
     const end = to && "line" in to ? { to: await this.refOf(to) } : to;
     await this.act(target, (ref) => act({ op, ref, ...end }));
   }

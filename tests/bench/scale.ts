@@ -81,8 +81,8 @@ export async function frames(bench: Bench): Promise<Row[]> {
   const usual = await clicks(bench, bench.pages.frames(20));
   const { byRef, byName } = await clicks(bench, bench.pages.frames(200));
   return [
-    limitRow("click by ref with 200 frames", "ms", byRef, 1000, { "20 frames": usual.byRef }),
-    limitRow("click by name with 200 frames", "ms", byName, 1000, { "20 frames": usual.byName }),
+    ratioRow("click by ref with 200 frames", byRef, { "20 frames": usual.byRef }, 3, "20 frames"),
+    ratioRow("click by name with 200 frames", byName, { "20 frames": usual.byName }, 3, "20 frames"),
     memoryRow("with 200 frames", bench.pillion),
   ];
 }

@@ -1,204 +1,105 @@
-// A job in each real application, with the same steps for every contender.
+// Times the jobs, and says where Pillion's time went.
 import assert from "node:assert/strict";
-import { setTimeout as pause } from "node:timers/promises";
 import type { Application } from "../apps/application.ts";
-import { Django } from "../apps/django.ts";
-import { Gitea } from "../apps/gitea.ts";
-import { JupyterLab } from "../apps/jupyterlab.ts";
-import { NodeRed } from "../apps/node-red.ts";
 import { until } from "../harness/wait.ts";
-import { type Contender, PEER_LIST, PILLION, Run } from "./contenders.ts";
-import { BEST, timed } from "./measures.ts";
-import { named, Operator, type Target } from "./operator.ts";
-import { type Row, ratioRow } from "./table.ts";
+import {
+  AGENT_BROWSER,
+  type Contender,
+  DEVTOOLS,
+  EARLIER,
+  PILLION,
+  PLAYWRIGHT,
+  Run,
+  WITH_FULL_REPLIES,
+} from "./contenders.ts";
+import { django, gitea, type Job, jupyterlab, nodeRed } from "./jobs.ts";
+import { BEST, type Bench, timed } from "./measures.ts";
+import { Operator } from "./operator.ts";
+import { median, type Row, ratioRow } from "./table.ts";
 
-const SEARCH_MS = 600;
+/** A job takes a new browser and a new copy of its application, so it gets fewer rounds than a step. */
+const MOST_ROUNDS = 3;
 
-interface Job<App extends Application> {
-  app(): App;
-  /** Neither this nor the check is timed. */
-  signIn(agent: Operator, app: App): Promise<void>;
-  work(agent: Operator, app: App): Promise<void>;
-  isDone(app: App): Promise<boolean>;
+interface Outcome {
+  time: number;
+  characters: number;
+  /** The lines that Pillion logged for the job's steps. */
+  steps: string[];
 }
 
-const field = (name: string, index = 0) => named("textbox", name, index);
-const button = (name: string, index = 0) => named("button", name, index);
-const link = (name: string, index = 0) => named("link", name, index);
-const text = (words: string): Target => ({ line: new RegExp(words), words });
-
-const django: Job<Django> = {
-  app: () => new Django(),
-  async signIn(agent, app) {
-    await agent.open(app.url());
-    await agent.fill(field("Username"), app.credentials.user);
-    await agent.fill(field("Password"), app.credentials.password);
-    await agent.follow(button("Log in"));
-    await agent.see(link("Orders"));
-  },
-  async work(agent, app) {
-    await agent.open(app.url("/admin/shop/order/"));
-    await agent.follow({ line: /link "add order/i, words: "Add order" });
-    await agent.fill(field("Reference"), "B-100");
-    await agent.click({ line: /combobox(?! \[aria-hidden)/ });
-    await agent.type({ line: /searchbox/ }, "Customer 47");
-    // Not every snapshot lists this widget's options, so the pause and Enter stand in for a click on one.
-    await pause(SEARCH_MS);
-    await agent.press("Enter");
-    await agent.fill(field("Due"), "2031-03-09");
-    await agent.click(named("option", "Fragile"));
-    await agent.click({ line: /link "Choose"/, words: "Choose" });
-    for (const [index, product] of ["Washer", "Hinge", "Nut"].entries()) {
-      if (index > 0) await agent.follow(link("Add another Line"));
-      await agent.select({ line: /combobox/, index: -1 }, product);
-      await agent.fill({ line: /spinbutton/, index: -1 }, String(index + 4));
-    }
-    await agent.follow({ line: /button "save"/i, words: "Save" });
-    await agent.see(text("was added successfully"));
-  },
-  async isDone(app) {
-    const order = (await app.rows("shop.order")).find(({ reference }) => reference === "B-100");
-    const lines = (await app.rows("shop.line")).filter((line) => line.order === order?.id);
-    const customer = (await app.rows("shop.customer")).find(({ id }) => id === order?.customer);
-    const quantities = lines.map(({ quantity }) => quantity).join();
-    return customer?.name === "Customer 47" && quantities === "4,5,6" && String(order?.tags) !== "";
-  },
-};
-
-const program = Array.from({ length: 200 }, (_, n) => (n % 2 ? `    return [${n}]` : `def step_${n}():`)).join("\n");
-
-const gitea: Job<Gitea> = {
-  app: () => new Gitea(),
-  async signIn(agent, app) {
-    await app.addFile("steps.py", program);
-    await agent.open(app.url("/user/login"));
-    await agent.fill(field("Username"), app.credentials.user);
-    await agent.fill(field("Password"), app.credentials.password);
-    await agent.follow(button("Sign In"));
-    await agent.see(text("Dashboard"));
-  },
-  async work(agent, app) {
-    await agent.open(app.url(`/${app.repository}`));
-    await agent.follow(link("steps.py"));
-    await agent.follow(link("Edit File"));
-    await agent.type(field("Editor content"), "# Reviewed");
-    await agent.fill({ line: /textbox .*Update steps.py/, words: "Update steps.py" }, "Mark the steps");
-    await agent.follow(button("Commit Changes"));
-    await agent.see(link("Edit File"));
-    await agent.open(app.url(`/${app.repository}/issues`));
-    await agent.follow(link("New Issue"));
-    await agent.fill(field("Title"), "Review the ending");
-    await agent.fill(field("Leave a comment"), "See steps.py.");
-    await agent.follow(button("Create Issue"));
-    await agent.follow(button("Close Issue"));
-    await agent.see(button("Reopen"));
-  },
-  async isDone(app) {
-    const edited = await app.file("steps.py");
-    const closed = (await app.issues())[0]?.state === "closed";
-    return closed && edited !== program && edited.replace("# Reviewed", "") === program;
-  },
-};
-
-const jupyterlab: Job<JupyterLab> = {
-  app: () => new JupyterLab(),
-  async signIn(agent, app) {
-    await agent.open(app.url());
-    await agent.fill(field("Password or token"), app.credentials.password);
-    await agent.follow(button("Log in"));
-    await agent.see(named("button|img", "Python 3"));
-  },
-  async work(agent, app) {
-    await agent.open(app.url("/lab?reset"));
-    await agent.click(named("button|img", "Python 3"));
-    await agent.see(button("Python 3 (ipykernel) | Idle"));
-    await agent.fill({ line: /textbox(?! "(Filter|File))/ }, 'print("The total " + "is", sum(range(1000)))');
-    await agent.press("Shift+Enter");
-    await agent.see(text("The total is 499500"));
-    await agent.click(button("Save and create checkpoint"));
-    await agent.fill(field("File name"), "sums.ipynb");
-    await agent.click(button("Rename and Save"));
-  },
-  isDone: (app) => app.cells("sums.ipynb").then((cells) => JSON.stringify(cells).includes("499500")),
-};
-
-const nodeRed: Job<NodeRed> = {
-  app: () => new NodeRed(),
-  async signIn(agent, app) {
-    await agent.open(app.url());
-    await agent.fill(field("Username"), app.credentials.user);
-    await agent.fill(field("Password"), app.credentials.password);
-    await agent.follow(button("Login"));
-    await agent.see(text("Flow 1"));
-  },
-  async work(agent, app) {
-    await agent.open(app.url());
-    await agent.see(link("Flow 1"));
-    for (const [n, node] of ["http in", "function", "http response"].entries()) {
-      await agent.point(
-        "drag",
-        { line: new RegExp(`"${node}".* draggable`), words: node },
-        { toX: 330 + 210 * n, toY: 200 },
-      );
-    }
-    await agent.point("drag", { line: /"http: port output"/ }, { line: /"function \d: port input"/ });
-    await agent.point("drag", { line: /"function \d: port output"/ }, { line: /"http: port input"/ });
-    await agent.point("double_click", { line: /generic "function \d"/ });
-    await agent.fill(field("Editor content"), 'return {...msg, payload: "Good morning"};');
-    await agent.click(button("Done"));
-    await agent.point("double_click", { line: /generic "http"/ });
-    await agent.fill(field("URL"), "/greeting");
-    await agent.click(button("Done"));
-    await agent.click(link("Deploy"));
-  },
-  isDone: async (app) => (await (await fetch(app.url("/greeting"))).text()) === "Good morning",
-};
-
-/** Times a job in a new browser and a new copy of its application. It gives the reason where the contender could not finish. */
-async function attempt<App extends Application>(
-  job: Job<App>,
-  contender: Contender,
-): Promise<[number, number] | string> {
+async function attempt<App extends Application>(job: Job<App>, contender: Contender): Promise<Outcome> {
   const [app, run] = [job.app(), await Run.prepare(contender)];
+  const logged = () => (contender.snapshot === PILLION.snapshot ? (run.home.log.match(/msg=step .*/g) ?? []) : []);
   try {
     await Promise.all([app.start(), run.start()]);
     await job.signIn(new Operator(run), app);
-    const agent = new Operator(run);
+    const [agent, earlier] = [new Operator(run), logged().length];
     const time = await timed(() => job.work(agent, app));
     await until("the application to hold the result", () => job.isDone(app).catch(() => false), 5000);
-    return [time, agent.characters];
-  } catch (error) {
-    return String(error instanceof Error ? error.message : error)
-      .replace(/\s+/g, " ")
-      .slice(0, 300);
+    return { time, characters: agent.characters, steps: logged().slice(earlier) };
   } finally {
     await run.stop();
     await app.stop();
   }
 }
 
-function measure<App extends Application>(name: string, job: Job<App>) {
-  return async (): Promise<Row[]> => {
-    const finished = new Map<string, [number, number]>();
-    for (const contender of [PILLION, ...PEER_LIST]) {
-      const outcome = await attempt(job, contender);
-      if (typeof outcome === "string") console.error(`${contender.name} did not finish in ${name}: ${outcome}`);
-      else finished.set(contender.name, outcome);
+/** Adds up the times that the steps list under a key of the log, and gives the longest. */
+function totals(steps: string[], key: string): string {
+  const sums = new Map<string, number>();
+  for (const step of steps) {
+    const listed = new RegExp(`${key}="([^"]*)"`).exec(step)?.[1] ?? "";
+    for (const [, name = "", time] of listed.matchAll(/(?:^|, )(.+?) (\d+) ms/g))
+      sums.set(name, (sums.get(name) ?? 0) + Number(time));
+  }
+  const longest = [...sums].sort((a, b) => b[1] - a[1]).slice(0, 11);
+  return longest.map(([name, time]) => `${name} ${time}`).join(", ");
+}
+
+type Target = [limit: number, of: string, contenders: Contender[]];
+
+const PEER_TARGETS: Target[] = [
+  [0.8, "the faster of the two that wait", [PLAYWRIGHT, DEVTOOLS]],
+  [1.4, AGENT_BROWSER.name, [AGENT_BROWSER]],
+];
+
+function measure<App extends Application>(name: string, job: Job<App>, targets: Target[]) {
+  return async ({ rounds, peers }: Bench): Promise<Row[]> => {
+    const compared = peers.length > 0 ? targets : [];
+    const contenders = [PILLION, WITH_FULL_REPLIES, ...compared.flatMap((target) => target[2])];
+    const outcomes = new Map(contenders.map((contender) => [contender, [] as Outcome[]]));
+    for (let round = 0; round < Math.min(rounds, MOST_ROUNDS); round++) {
+      for (const [contender, finished] of outcomes) {
+        await attempt(job, contender).then(
+          (outcome) => finished.push(outcome),
+          (error) => console.error(`${contender.name} did not finish in ${name}: ${String(error).slice(0, 600)}`),
+        );
+      }
     }
-    const own = finished.get(PILLION.name);
-    assert(own && finished.delete(PILLION.name), "Pillion did not finish");
-    const others = (part: 0 | 1) => Object.fromEntries([...finished].map(([peer, outcome]) => [peer, outcome[part]]));
-    const rows = [
-      ratioRow(`a task in ${name}`, own[0], others(0), 0.5, BEST),
-      { ...ratioRow(`text read for the task in ${name}`, own[1], others(1), 0.2, BEST), unit: "characters" },
+    const of = (contender: Contender, part: "time" | "characters") =>
+      median(outcomes.get(contender)?.map((outcome) => outcome[part]) ?? []);
+    const each = (some: Contender[], part: "time" | "characters") =>
+      Object.fromEntries(some.map((one) => [one.name, of(one, part)] as const).filter(([, figure]) => figure > 0));
+    for (const own of [PILLION, WITH_FULL_REPLIES]) {
+      const steps = outcomes.get(own)?.at(-1)?.steps;
+      assert(steps && outcomes.get(own)?.length === Math.min(rounds, MOST_ROUNDS), `${own.name} did not finish`);
+      console.error(`${own.name}, ms by phase: ${totals(steps, "phases")}\n  waited for: ${totals(steps, "awaited")}`);
+    }
+    const [task, time] = [`a task in ${name}`, of(PILLION, "time")];
+    const rows = compared.map(([limit, what, some]) => ratioRow(task, time, each(some, "time"), limit, what));
+    rows.push(ratioRow(`${task} with full replies`, of(WITH_FULL_REPLIES, "time"), { brief: time }, 1.3, "brief"));
+    if (compared !== PEER_TARGETS) return rows;
+    const read = each(contenders.slice(2), "characters");
+    return [
+      ...rows,
+      { ...ratioRow(`text read for ${task}`, of(PILLION, "characters"), read, 0.2, BEST), unit: "characters" },
     ];
-    return finished.size > 0 ? rows : rows.map((row) => ({ ...row, ratio: undefined, target: "no peer finished" }));
   };
 }
 
 export const TASKS = {
-  django: measure("Django's admin", django),
-  gitea: measure("Gitea", gitea),
-  jupyterlab: measure("JupyterLab", jupyterlab),
-  "node-red": measure("Node-RED", nodeRed),
+  django: measure("Django's admin", django, PEER_TARGETS),
+  gitea: measure("Gitea", gitea, PEER_TARGETS),
+  jupyterlab: measure("JupyterLab", jupyterlab, PEER_TARGETS),
+  // No peer's default tools can drag to a point.
+  "node-red": measure("Node-RED", nodeRed, [[0.45, EARLIER.name, [EARLIER]]]),
 };

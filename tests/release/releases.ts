@@ -39,6 +39,11 @@ function build(commit: string): void {
   rmSync(source, { recursive: true });
 }
 
+export function builtProgramOf(commit: string): string {
+  if (!existsSync(programOf(commit))) build(commit);
+  return programOf(commit);
+}
+
 export function setup(): void {
-  for (const commit of RELEASES) if (!existsSync(programOf(commit))) build(commit);
+  for (const commit of RELEASES) builtProgramOf(commit);
 }

@@ -8,11 +8,12 @@ export interface Calls {
   arm: { args: [Node, { x: number; y: number }, boolean]; result: string };
   beforeOpening: { args: [string]; result: unknown };
   beginAction: { args: [number]; result: unknown };
+  beginGlance: { args: []; result: unknown };
   boundsOf: { args: [...Node[]]; result: { x: number; y: number; width: number; height: number }[] };
   cancelChooser: { args: [Node]; result: unknown };
   candidates: { args: [{ role?: string; name?: string; label?: string; text?: string; placeholder?: string; testId?: string; selector?: string; near?: string }]; result: { candidates: { node: Node; visible: boolean; disabled: boolean; words: string; leaf: Node; clickable: boolean; label: string; type: string }[]; complete: boolean; badSelector: boolean } };
-  changesSince: { args: [number, boolean]; result: { sequence: number; overflow: boolean; reshaped: boolean; title: string; added: Node[]; touched: Node[]; removed: Node[]; hidden: Node[]; restless: Node[] } };
-  changing: { args: []; result: { busy: boolean; drawing: boolean; download: boolean } };
+  changesSince: { args: [number]; result: { sequence: number; overflow: boolean; reshaped: boolean; title: string; added: Node[]; touched: Node[]; removed: Node[]; hidden: Node[]; restless: Node[] } };
+  changing: { args: [number]; result: { busy: boolean; drawing: boolean; changed: boolean; download: boolean } };
   childrenOf: { args: [Node]; result: Node[] };
   choose: { args: [Node, string[]]; result: { problem: "missing" | "ambiguous" | "disabled"; labels: string[] } };
   chosenIn: { args: [Node]; result: string[] };
@@ -41,6 +42,7 @@ export interface Calls {
   frame: { args: []; result: unknown };
   frameCover: { args: [Node, { x: number; y: number }]; result: { problem: "gone" | "hidden" | "disabled" | "covered" | "outside"; point: { x: number; y: number }; cover: Node[] } };
   giveStagedFiles: { args: [Node]; result: unknown };
+  glance: { args: [boolean]; result: { title: string; warnings: Node[]; messages: Node[] } };
   hasEntries: { args: []; result: boolean };
   inspect: { args: [...Node[]]; result: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[] };
   isInSight: { args: [Node]; result: boolean };
@@ -48,14 +50,15 @@ export interface Calls {
   isRepeated: { args: [Node]; result: boolean };
   labelOfOption: { args: [Node]; result: string };
   layout: { args: []; result: { view: { x: number; y: number; width: number; height: number }; width: number; height: number } };
+  leadsAway: { args: [Node]; result: boolean };
   learnRoots: { args: [...Node[]]; result: unknown };
+  looksDifferent: { args: [boolean]; result: boolean };
   looksOf: { args: [Node]; result: { role: string; name: string; twins: Node[]; field: { password: boolean; autocomplete: string; label: string } } };
   mainScroller: { args: []; result: { inner: boolean; box: { x: number; y: number; width: number; height: number }; top: number; range: number } };
   markdown: { args: [...Node[]]; result: { text: string; parts: { frame: Node; field: { password: boolean; autocomplete: string; label: string; value: string } }[] } };
   namesakes: { args: [string]; result: Node[] };
   nextChange: { args: [number]; result: boolean };
   nextControl: { args: [string]; result: { control: Node; named: boolean } };
-  nextEffect: { args: [number]; result: unknown };
   nodesAt: { args: [number]; result: Node[] };
   notepad: { args: [string]; result: Node };
   objection: { args: [Node, string]; result: string };
@@ -90,10 +93,11 @@ export interface Calls {
   stageFile: { args: [string, string]; result: unknown };
   stateOf: { args: [Node]; result: { connected: boolean; visible: boolean; disabled: boolean } };
   surroundings: { args: [Node, ...Node[]]; result: { around: { cells: { text: string; column: string }[]; inRow: boolean; leads: boolean; column: string; sections: string[]; title: string; badge: string }[]; own: number } };
-  survey: { args: [number, boolean, number, ...Node[]]; result: { hints: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[]; number: number; unchanged: Node[]; small: Node[] } };
+  survey: { args: [number, boolean, number, ...Node[]]; result: { still: boolean; hints: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[]; number: number; unchanged: Node[]; small: Node[] } };
   sweep: { args: [number, number, number]; result: boolean };
   uniqueSelector: { args: [Node]; result: string };
   unveil: { args: []; result: unknown };
   veil: { args: []; result: unknown };
+  watchTimers: { args: [string]; result: unknown };
   widgetOver: { args: [Node]; result: Node };
 }

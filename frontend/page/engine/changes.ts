@@ -1,12 +1,14 @@
 // Watches the DOM, to distinguish an action's effects from what the page does by itself.
 import { announce, noteRegions } from "./announcements";
 import { contextOf } from "./context";
-import { elementOf, isRendered, isScriptless, nextFrame, walk } from "./tree";
-import { noteMutation } from "./unchanged";
+import { interactive } from "./selectors";
+import { elementOf, is, isRendered, isScriptless, nextFrame, walk } from "./tree";
+import { noteMutation, reportChange } from "./unchanged";
 
 const maxChanges = 400;
 const maxRemoved = 1500;
 const longestAwaitedAnimation = 700;
+const content = `${interactive},[role],[aria-label],[title],img,svg,canvas,video,iframe,slot,link,style`;
 
 interface Change {
   sequence: number;
@@ -20,7 +22,9 @@ const rhythms = new WeakMap<Node, { count: number; last: number; gap: number }>(
 const observed = new WeakSet<Node>();
 let sequence = 0;
 let forgottenUpTo = 0;
-let action: { began: number; expires: number; effects: number; download?: true } | undefined;
+/** `effects` counts the action's changes that a reply would show. `touched` is set by any change at all. */
+let action: { began: number; expires: number; effects: number; touched?: true; download?: true } | undefined;
+let shown = 0;
 let onChange: (() => void) | undefined;
 
 function note(node: Node, kind: Change["kind"], own: boolean): void {
@@ -56,22 +60,47 @@ export function isActing(): boolean {
 function record(records: MutationRecord[]): void {
   if (records.length === 0) return;
   sequence++;
+  reportChange();
   onChange?.();
   announce(records);
   const acting = isActing();
   const inInput = (window.event instanceof UIEvent || window.event?.type === "scroll") && window.event.isTrusted;
   const verdicts = new Map<Element, boolean>();
+  let effective = false;
   records.forEach(noteMutation);
   for (const { target, type, addedNodes, removedNodes } of records) {
     const element = target instanceof ShadowRoot ? target.host : elementOf(target);
     const own = verdicts.get(element) ?? (acting && inInput ? true : !beat(element, acting) && acting);
     verdicts.set(element, own);
     if (type === "attributes") note(element, "attribute", own);
+    if (own && action) action.touched = true;
+    if (own && !effective)
+      effective = type === "childList" ? [...addedNodes, ...removedNodes].some(hasContent) : hasContent(element);
     for (const node of removedNodes) note(node, "removed", own);
     for (const node of addedNodes) if (node instanceof Element) note(node, "added", own);
     if (type === "characterData" || [...addedNodes].some((node) => node instanceof Text)) note(element, "text", own);
   }
-  if (action && [...verdicts.values()].includes(true)) action.effects++;
+  if (action && effective) action.effects++;
+  if (effective || !acting) shown++;
+}
+
+/** Whether a snapshot could have a line for a node or something in it. A caret or a spinner has none. */
+function hasContent(node: Node): boolean {
+  if (!(node instanceof Element)) return Boolean(node.nodeValue?.trim());
+  if (node.childElementCount > 8 || node.shadowRoot || is(node, content) || node.querySelector(content)) return true;
+  return node.textContent.trim() !== "";
+}
+
+/** Goes up with each change that a reply would show, and with any change while no action tells them apart. */
+export function shownCount(): number {
+  changeCount();
+  return shown;
+}
+
+function noteEffect(): void {
+  shown++;
+  if (action) Object.assign(action, { effects: action.effects + 1, touched: true });
+  onChange?.();
 }
 
 const observer = new MutationObserver(record);
@@ -81,7 +110,9 @@ export function observe(root: Document | ShadowRoot): void {
   observed.add(root);
   noteRegions(root);
   observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-  root.addEventListener("scroll", () => action && action.effects++, { capture: true, passive: true });
+  // These change what is shown without a mutation.
+  for (const type of ["scroll", "input", "toggle"])
+    root.addEventListener(type, noteEffect, { capture: true, passive: true });
 }
 
 /** When an element last changed by itself, in milliseconds ago. */
@@ -125,7 +156,7 @@ export async function nextChange(timeoutMs: number): Promise<boolean> {
 }
 
 /** Waits until the running action has had an effect on the DOM, or until the timeout. */
-export async function nextEffect(timeoutMs: number): Promise<void> {
+async function nextEffect(timeoutMs: number): Promise<void> {
   const end = performance.now() + timeoutMs;
   while (!isScriptless() && action?.effects === 0 && performance.now() < end) await nextChange(end - performance.now());
 }
@@ -165,9 +196,17 @@ function animationsInView(): Animation[] {
   );
 }
 
-/** Waits for a frame, and says whether the action was still having effects in it. */
-export async function changing(): Promise<{ busy: boolean; drawing: boolean; download?: true }> {
+interface Frame {
+  busy: boolean;
+  drawing: boolean;
+  changed?: true;
+  download?: true;
+}
+
+/** Waits up to `patienceMs` for the action's first effect, then for a frame, and says whether it had more in that. */
+export async function changing(patienceMs: number): Promise<Frame> {
   changeCount();
+  await nextEffect(patienceMs);
   const before = action?.effects ?? 0;
   const drawing = await nextFrame();
   const animating = animationsInView().some((animation) => {
@@ -178,7 +217,14 @@ export async function changing(): Promise<{ busy: boolean; drawing: boolean; dow
       (target?.textContent || target?.querySelector("slot"))
     );
   });
-  return { busy: animating || (action?.effects ?? 0) !== before, drawing, download: action?.download };
+  const busy = animating || (action?.effects ?? 0) !== before;
+  return { busy, drawing, changed: action?.touched, download: action?.download };
+}
+
+/** The nodes that actions have added or written in after a sequence number. */
+export function changedNodes(since: number): Node[] {
+  const written = ({ sequence, own, kind }: Change) => sequence > since && own && (kind === "added" || kind === "text");
+  return [...changes].flatMap(([node, change]) => (written(change) && node.isConnected ? [node] : []));
 }
 
 interface Changed {
@@ -196,8 +242,7 @@ interface Changed {
   restless: Node[];
 }
 
-/** With `everywhere` it also lists where things were added or touched, for a reader who sees only part of the page. */
-export function changesSince(since: number, everywhere: boolean): Changed {
+export function changesSince(since: number): Changed {
   const changed: Changed = {
     sequence: changeCount(),
     title: document.title,
@@ -213,7 +258,6 @@ export function changesSince(since: number, everywhere: boolean): Changed {
     if (change.kind !== "text" && node instanceof Element) changed.reshaped = true;
     if (!change.own && change.kind !== "attribute") changed.restless.push(node);
     if (node.isConnected && isRendered(node)) {
-      if (!everywhere) continue;
       if (change.kind === "added") changed.added.push(node);
       else if (change.kind === "text" || change.own) changed.touched.push(contextOf(node));
       continue;

@@ -10,6 +10,7 @@ import { copy, partialEditors, paste, spanOf } from "./editors";
 import { hasEntries, watchEntries } from "./entries";
 import * as fields from "./fields";
 import * as files from "./files";
+import * as glance from "./glance";
 import * as guard from "./guard";
 import * as lists from "./lists";
 import { markdown } from "./markdown";
@@ -26,6 +27,7 @@ import { codeIn, fillSecret, secretTarget, signInForm, watchSignIns } from "./si
 import * as surroundings from "./surroundings";
 import { inspect, survey } from "./survey";
 import * as sweep from "./sweep";
+import { leadsAway, watchTimers } from "./timers";
 import { childrenOf, countForSearch, learnRoots } from "./tree";
 
 const questions = {
@@ -34,6 +36,7 @@ const questions = {
   ...clipboard,
   ...fields,
   ...files,
+  ...glance,
   ...guard,
   ...lists,
   ...matches,
@@ -61,11 +64,13 @@ const questions = {
   countForSearch,
   domSemantics,
   inspect,
+  leadsAway,
   learnRoots,
   markdown,
   filledFields,
   hasEntries,
   survey,
+  watchTimers,
 };
 
 export type Checked = None<Broken<typeof questions, Calls>>;
@@ -83,7 +88,7 @@ export async function ask(name: keyof typeof questions, ...args: unknown[]): Pro
   return [json, ...nodes.keys()];
 }
 
-export { declineAllAppLinks };
+export { declineAllAppLinks, watchTimers };
 
 watchAppLinks();
 watchEntries();

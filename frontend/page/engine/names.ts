@@ -18,6 +18,7 @@ import {
 
 const wordCharacter = /[^\s\p{Co}]/u;
 const maxName = 60;
+export const largestFigure = 200;
 const iconWords = /^(\w*icons?|fa[srb]?|fw|bi|mdi|btn|svg|lucide|solid)$/;
 const layoutWords = new RegExp(
   `^(${[
@@ -107,7 +108,7 @@ export function figureOf(part: Element): Element | undefined {
     .slice(1, 4)
     .find((above) => above instanceof SVGElement && above.querySelector("text"));
   // A whole drawing with few labels is not a figure, or each line of its grid would be named after the first.
-  const isSmall = labelled && labelled.getElementsByTagName("*").item(200) === null;
+  const isSmall = labelled && labelled.getElementsByTagName("*").item(largestFigure) === null;
   return isSmall && labelled.querySelectorAll("text").length <= 12 ? labelled : undefined;
 }
 

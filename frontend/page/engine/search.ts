@@ -2,7 +2,7 @@
 import { stateOf } from "./aim";
 import { contextOf } from "./context";
 import { labelsOf, labelText } from "./labels";
-import { isSurface, isWordless, madeUpName } from "./names";
+import { isSurface, isWordless, largestFigure, madeUpName } from "./names";
 import { isPassword } from "./secrets";
 import { interactive, labelable } from "./selectors";
 import { mayHaveRole, roleOf, roughSelector } from "./semantics";
@@ -26,6 +26,7 @@ const maxCandidates = 1500;
 const maxMadeUp = 3000;
 const maxNamesakes = 120;
 const shapes = "g,rect,circle,ellipse,path,polygon,polyline,line,image,use";
+const namedShape = "[id],[name],[title],[aria-label],[data-tooltip],[data-icon],[data-testid],[data-action]";
 const namingAttributes = ["aria-label", "alt", "title", "placeholder"];
 
 function pattern(text: string): RegExp {
@@ -77,10 +78,28 @@ function madeUpWith(text: string, roots: (Document | ShadowRoot)[]): Element[] {
     element instanceof SVGElement
       ? element instanceof SVGSVGElement || (isSurface(element.ownerSVGElement) && is(element, shapes))
       : is(element, labelable) || isWordless(element);
+  let last: Element | undefined;
+  let fits = false;
   return selectAll("body *, :host *", roots)
-    .filter((element) => unnamed(element) && element.checkVisibility())
+    .filter((element) => element.checkVisibility({ visibilityProperty: true }) && unnamed(element))
     .slice(0, maxMadeUp)
-    .filter((element) => finder.test(madeUpName(element)));
+    .filter((element) => {
+      if (!continuesRun(element, last)) fits = finder.test(madeUpName(element));
+      last = element;
+      return fits;
+    });
+}
+
+/** Whether a shape is one more of very many that get the same name, such as the lines of a grid. */
+function continuesRun(shape: Element, before: Element | undefined): boolean {
+  const isBare = (one: Element) => one instanceof SVGGeometryElement && !one.firstChild && !is(one, namedShape);
+  return (
+    shape.previousElementSibling === before &&
+    shape.localName === before.localName &&
+    shape.getAttribute("class") === before.getAttribute("class") &&
+    [shape, before].every(isBare) &&
+    shape.parentElement?.children.item(largestFigure) != null
+  );
 }
 
 /** The elements that a snapshot may list under a name, although the tree gives them none. */

@@ -2,7 +2,7 @@
 // and the headings above it.
 import { stateOf } from "./aim";
 import { labelsOf, labelText } from "./labels";
-import { isSurface, withoutGlyphs } from "./names";
+import { guessLabel, isSurface, withoutGlyphs } from "./names";
 import { secrecyOf } from "./secrets";
 import { interactive, labelable } from "./selectors";
 import { roleOf } from "./semantics";
@@ -205,7 +205,7 @@ function plainName(element: Element): string {
     : is(element, labelable)
       ? element.getAttribute("placeholder")
       : element.textContent;
-  return labelText(element) || squeeze(content);
+  return labelText(element) || squeeze(content) || (is(element, labelable) ? guessLabel(element) : "");
 }
 
 /** A selector for an element that cannot be found by role and name. It is empty if no simple selector is unique. */

@@ -30,7 +30,7 @@ import {
   shownText,
   walk,
 } from "./tree";
-import { Comparer } from "./unchanged";
+import { Comparer, promiseToReport } from "./unchanged";
 
 const maxElements = 12_000;
 const maxOptions = 15;
@@ -216,7 +216,9 @@ function hintFor(element: Element, style: CSSStyleDeclaration): Hint | undefined
   else if (isSurface(element)) hint = { ...placement(element), texts: [] };
   else if (isPainting(element))
     hint = { ...placement(element), name: surfaceName(element), surface: element, painted: true };
-  else if (!hint.label) hint = gestureHint(element, style) ?? (mayBeIcon(element) ? { wordless: true } : {});
+  else if (!hint.label)
+    hint =
+      gestureHint(element, style) ?? (style.visibility === "visible" && mayBeIcon(element) ? { wordless: true } : {});
   if (element.ariaHidden === "true" && isShownDespiteAria(element))
     hint = { ...hint, ...position(element), unspoken: true };
   const scroll = style.overflow === "visible" ? "" : scrollState(element);
@@ -261,6 +263,8 @@ function isSpoken(text: Text): boolean {
 interface Survey {
   hints: Hint[];
   number?: number;
+  /** Set for a frame that will report any change. */
+  still?: boolean;
   unchanged?: Element[];
   /** The outermost elements that were surveyed to their end, and so are small enough to be fetched whole. */
   small: Element[];
@@ -317,7 +321,9 @@ export function survey(characters: number, onwards: boolean, since: number, ...n
       comparer?.leave(parent, false);
     }
   }
-  return { hints, small, number: comparer?.number, unchanged: comparer?.unchanged };
+  const still = window !== top && comparer?.allPlain && bulky === 0;
+  if (still) promiseToReport(comparer.number);
+  return { hints, small, still, number: comparer?.number, unchanged: comparer?.unchanged };
 }
 
 /** Gives the hint of each node that a survey did not reach, or that Go knows to have a click listener. */

@@ -1,5 +1,6 @@
 // Finds the parts of a range that are unchanged since an earlier survey, so that a diff need not reread them. DOM
 // changes are known from mutations. Style and focus changes cause none, so those are compared.
+import { send } from "../send";
 import { labelsOf } from "./labels";
 import { activeElement, lineage, shadowOf } from "./tree";
 
@@ -33,6 +34,23 @@ export function noteMutation({ type, target, attributeName, addedNodes }: Mutati
   for (const node of addedNodes) seen.delete(node);
 }
 
+let promised = false;
+const restyling =
+  "pointerover pointerout focusin focusout scroll resize load toggle animationend transitionend hashchange";
+
+/** Tells Go, once, that a frame may no longer be as its last survey found it. */
+export function reportChange(): void {
+  if (promised) send({ stillAsOf: 0 });
+  promised = false;
+}
+
+/** Tells Go that a frame need not be surveyed again until it reports a change. */
+export function promiseToReport(survey: number): void {
+  for (const type of restyling.split(" ")) addEventListener(type, reportChange, { capture: true, passive: true });
+  promised = true;
+  send({ stillAsOf: survey });
+}
+
 function isPlain(element: Element): boolean {
   return (
     (plainTags.has(element.localName) || element instanceof SVGElement) &&
@@ -51,6 +69,8 @@ export class Comparer {
   readonly number = ++surveys;
   /** The outermost elements in which nothing has changed. */
   readonly unchanged: Element[] = [];
+  /** Set while every element is one that cannot change without a mutation or an event. */
+  allPlain = true;
   private readonly focused = activeElement();
   private readonly open: { changed: boolean; deep: boolean; listed: number }[] = [];
 
@@ -67,7 +87,8 @@ export class Comparer {
   enter(element: Element, style: CSSStyleDeclaration): void {
     const { display, contentVisibility } = style;
     const drawn = display !== "none";
-    const added = drawn ? generated(element, "::before") + generated(element, "::after") : "";
+    const added =
+      drawn && !(element instanceof SVGElement) ? generated(element, "::before") + generated(element, "::after") : "";
     const look = `${display} ${style.visibility} ${contentVisibility} ${style.textTransform} ${style.getPropertyValue("interactivity")} ${style.getPropertyValue("-webkit-text-security")} ${added}`;
     let known = seen.get(element);
     if (known?.look !== look) {
@@ -83,6 +104,7 @@ export class Comparer {
     const deep = known.deep > this.since || restless || this.open.at(-1)?.deep === true;
     const dependent =
       !known.plain || added.includes("counter") || (element.localName === "button" && labelsOf(element).length > 0);
+    this.allPlain &&= !dependent && !restless;
     this.open.push({ changed: deep || dependent || known.own > this.since, deep, listed: this.unchanged.length });
   }
 

@@ -9,6 +9,7 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -46,6 +47,7 @@ func (r *run) followInPlace(mayLinger bool) (Look, error) {
 	if err := r.Page.State().Blocked(); err != nil {
 		return nil, err
 	}
+	r.leaveOpen(r.result.Unsettled)
 	opened := r.Control.Opened()
 	if r.result.Opens && len(opened) == 0 {
 		opened = r.Control.AwaitOpened(popupTimeout)
@@ -54,7 +56,6 @@ func (r *run) followInPlace(mayLinger bool) (Look, error) {
 		return r.followPopup(opened[len(opened)-1], r.result.OpensBlank)
 	}
 	downloads := r.awaitDownloads(r.result.Downloads)
-	record.After.Unsettled = r.result.Unsettled
 	if r.result.Navigated {
 		return r.arrived()
 	}
@@ -69,26 +70,56 @@ func (r *run) followInPlace(mayLinger bool) (Look, error) {
 	if op == action.Wait && r.View.Unseen() {
 		return r.Changes, nil
 	}
-	var comparison *snapshot.Comparison
-	// What a page does once its dialog is answered cannot be distinguished from what it does by itself.
-	sift := !op.Has(action.OnDialog)
+	compare := r.compare
+	if r.Brief {
+		compare = r.compareBriefly
+	}
+	var look Look
+	var changed bool
 	if err := r.Read(func(ctx context.Context) (err error) {
-		comparison, err = r.View.Compare(ctx, sift, r.actor.Touched()...)
+		look, changed, err = compare(ctx, op)
 		return err
 	}); err != nil {
 		return nil, err
 	}
-	if !comparison.Changed() {
-		if mayLinger && !downloads && !r.result.Unsettled.Any() {
+	if going := r.result.Unsettled; !changed && r.result.Effects != nil {
+		if r.result.Effects.NoteUnchanged(); mayLinger && !downloads && !going.Any() {
 			return r.linger()
 		}
-		record.After.LateTimer = r.result.LateTimer
+		r.leaveOpen(going)
+	}
+	return look, nil
+}
+
+// compare returns the Look at the diff, and whether the steps have changed anything.
+func (r *run) compare(ctx context.Context, op action.Op) (Look, bool, error) {
+	// What a page does once its dialog is answered cannot be distinguished from what it does by itself.
+	comparison, err := r.View.Compare(ctx, !op.Has(action.OnDialog), r.actor.Touched()...)
+	if err != nil {
+		return nil, false, err
 	}
 	r.leaveOutEchoes(comparison)
-	record.After.Followed.Appeared = comparison.Appeared()
+	r.Last().After.Followed.Appeared = comparison.Appeared()
 	return func(ctx context.Context, budget int) (string, error) {
+		comparison.Open = r.Last().After.Unsettled.Any()
 		return comparison.Report(ctx, budget, op.Has(action.MovesFocus))
-	}, nil
+	}, comparison.Changed(), nil
+}
+
+// compareBriefly goes by what the page has reported, where compare reads it again.
+func (r *run) compareBriefly(ctx context.Context, op action.Op) (_ Look, changed bool, err error) {
+	caused := r.result.Effects
+	changed = r.changed || r.result.Verified || op.Has(action.OnDialog) || caused == nil || caused.Changed()
+	if !changed {
+		changed, err = r.View.LooksDifferent(ctx, op.Has(action.MovesFocus))
+	}
+	return func(ctx context.Context, budget int) (string, error) {
+		warnings, err := r.glance(ctx, budget, false)
+		if !changed && warnings == "" {
+			return snapshot.NoChange(r.Last().After.Unsettled.Any()), err
+		}
+		return warnings, err
+	}, changed, err
 }
 
 // leaveOutEchoes omits from the diff the values that the steps' own lines already report.
@@ -104,11 +135,10 @@ func (r *run) leaveOutEchoes(comparison *snapshot.Comparison) {
 func (r *run) linger() (Look, error) {
 	ctx, cancel := r.Page.Guard(r.Ctx)
 	defer cancel()
-	late, err := r.actor.Linger(ctx)
+	late, err := action.Resume(ctx, r.Page, r.result.Effects, effects.ForAnyChange)
 	if err = cmp.Or(err, late.Refusal); err != nil {
 		return nil, err
 	}
-	late.LateTimer = r.result.LateTimer
 	r.result.Settled = late
 	return r.followInPlace(false)
 }
@@ -133,7 +163,9 @@ func (r *run) followPopup(popup *browser.Tab, blank bool) (Look, error) {
 		err = r.Enter(popup)
 	}
 	if err == nil {
+		inOpener := after.Unsettled.Open
 		after.Unsettled, err = r.awaitPopup(blank)
+		after.Unsettled.Open = append(inOpener, after.Unsettled.Open...)
 	}
 	// A tab that only starts a download, or only passes a message on, closes itself.
 	gone := action.Detached(err) || fault.CodeOf(err) == fault.TabClosed || err == nil && r.Page.Outcome().Abandoned
@@ -148,7 +180,7 @@ func (r *run) followPopup(popup *browser.Tab, blank bool) (Look, error) {
 	return r.arrived()
 }
 
-func (r *run) awaitPopup(blank bool) (action.Unsettled, error) {
+func (r *run) awaitPopup(blank bool) (effects.Unsettled, error) {
 	ctx, cancel := r.Page.Guard(r.Ctx)
 	defer cancel()
 	timeout := popupTimeout

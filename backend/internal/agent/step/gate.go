@@ -3,6 +3,7 @@ package step
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/base/signin"
+	"pillion/backend/internal/base/stopwatch"
 	"pillion/backend/internal/formats/pdf"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/snapshot"
@@ -88,6 +90,8 @@ type Gate struct {
 
 	mu       sync.Mutex
 	memories map[*browser.Tab]*memory
+
+	late lateFailures
 }
 
 // OpenGate starts to follow the browsers' tabs. It calls list with each session for the timeline, once that has ended.
@@ -116,8 +120,11 @@ func (g *Gate) Close() {
 
 // Run admits a step, has do carry it out, and returns the record of how it ended. A refusal is such a record too.
 func (g *Gate) Run(ctx context.Context, caller Caller, plan Plan, options Options, do func(*Session) error) *Record {
-	first := &Record{Op: plan.Op, Subject: plan.Subject, Time: time.Now()}
+	first := newRecord(plan.Op)
+	first.Subject = plan.Subject
 	s := &Session{Deps: &g.Deps, Caller: caller, Options: options, Records: []*Record{first}, Began: first.Time, gate: g}
+	ctx, s.watch = stopwatch.Start(ctx)
+	defer s.logTimes()
 	err := ErrQuitting
 	if ctx, done := g.Life.Begin(ctx); done != nil {
 		defer done()
@@ -155,4 +162,15 @@ func (d *Deps) Permit(plan Plan) error {
 			`and %s would do more. The person can change it in Pillion's settings.`, plan.Name)
 	}
 	return nil
+}
+
+func (s *Session) logTimes() {
+	s.Lap()
+	for _, r := range s.Records {
+		awaited := r.Awaited.String()
+		if s.Tab != nil && s.Tab.Context != "" {
+			awaited = "" // A context keeps nothing on disk.
+		}
+		slog.Info("step", "op", r.Op, "tab", r.Tab, "phases", r.Phases.String(), "awaited", awaited)
+	}
 }

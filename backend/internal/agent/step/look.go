@@ -21,8 +21,8 @@ func (s *Session) nextPage(ctx context.Context, budget int) (string, error) {
 }
 
 func (s *Session) look(ctx context.Context, options snapshot.Options) (string, error) {
-	if s.Page.ShowsPDF() && s.View.Brief {
-		return "", nil
+	if s.glances() {
+		return s.glance(ctx, options.Budget, s.Last().After.Arrived != nil)
 	}
 	if s.Page.ShowsPDF() {
 		// The navigation succeeded, so an unreadable file is reported but is not a failure.
@@ -39,7 +39,7 @@ func (s *Session) look(ctx context.Context, options snapshot.Options) (string, e
 
 // Changes is the Look at what has changed since the agent last looked, or a snapshot if it never has.
 func (s *Session) Changes(ctx context.Context, budget int) (string, error) {
-	if s.Page.ShowsPDF() || s.View.Unseen() && !s.View.Brief {
+	if s.Page.ShowsPDF() || s.View.Unseen() || s.glances() {
 		return s.Snapshot(ctx, budget)
 	}
 	comparison, err := s.View.Compare(ctx, false)
@@ -47,4 +47,13 @@ func (s *Session) Changes(ctx context.Context, budget int) (string, error) {
 		return "", err
 	}
 	return comparison.Report(ctx, budget, true)
+}
+
+func (s *Session) glances() bool { return s.Brief && s.Last().Err == nil }
+
+func (s *Session) glance(ctx context.Context, budget int, arrived bool) (text string, err error) {
+	if !s.Page.ShowsPDF() {
+		text, s.Last().After.Followed.Appeared, err = s.View.Glance(ctx, budget, arrived)
+	}
+	return text, err
 }

@@ -102,7 +102,8 @@ func (s *Session) Arrive() (look Look, err error) {
 			return nil, err
 		}
 	}
-	record.After.Unsettled, err = s.awaitLoad()
+	going, err := s.awaitLoad()
+	s.leaveOpen(going)
 	if s.reattach(err) {
 		record.Input = action.Confirmed
 		return s.arrived()

@@ -5,8 +5,10 @@ package step
 import (
 	"time"
 
+	"pillion/backend/internal/base/stopwatch"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -36,6 +38,8 @@ type Record struct {
 	Input   action.Input
 	Finding action.Finding
 	After   After
+	// Phases is where its time went, and Awaited what it waited for.
+	Phases, Awaited stopwatch.Times
 	// Err is the cause alone. What it means for the step depends on Input.
 	Err error
 }
@@ -74,13 +78,9 @@ type After struct {
 	// Dialog is the dialog that it left open, as an error that says how to go on.
 	Dialog    error
 	Downloads []driver.Download
-	// Problems are the uncaught errors and failed requests.
-	Problems []string
 	// Announcements are the toasts and live messages that no Look has shown, redacted.
 	Announcements []string
-	Unsettled     action.Unsettled
-	// LateTimer is the delay of a timer that may yet bring the step's only effect.
-	LateTimer time.Duration
+	Unsettled     effects.Unsettled
 	// Stop is why the steps after this one did not run, if nothing failed.
 	Stop Stop
 	// Followed is what doing the step again should bring about too.
@@ -112,9 +112,17 @@ func (s *Session) Last() *Record { return s.Records[len(s.Records)-1] }
 
 // start returns the record for a step. The first step takes the call's own.
 func (s *Session) start(op string, kind Kind) *Record {
-	if s.Last().Kind != Other {
-		s.Records = append(s.Records, &Record{})
+	if s.Lap(); s.Last().Kind != Other {
+		s.Records = append(s.Records, newRecord(op))
 	}
-	*s.Last() = Record{Op: op, Kind: kind, Time: time.Now()}
-	return s.Last()
+	last := s.Last()
+	*last = Record{Op: op, Kind: kind, Time: time.Now(), Phases: last.Phases, Awaited: last.Awaited}
+	return last
 }
+
+func newRecord(op string) *Record {
+	return &Record{Op: op, Time: time.Now(), Phases: stopwatch.Times{}, Awaited: stopwatch.Times{}}
+}
+
+// Lap brings the times of the latest record up to date.
+func (s *Session) Lap() { s.watch.Lap(s.Last().Phases, s.Last().Awaited) }

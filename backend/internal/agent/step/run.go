@@ -9,6 +9,7 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -65,7 +66,10 @@ func (s *Session) BeginActing(needsPage bool) (Look, error) {
 	if look, err := s.checkUnreloaded(); err != nil || !needsPage {
 		return look, err
 	}
-	return nil, s.Usable()
+	if err := s.Usable(); err != nil {
+		return nil, err
+	}
+	return nil, s.AwaitDebounce()
 }
 
 // run is one list of actions in progress.
@@ -74,6 +78,8 @@ type run struct {
 	actor *action.Actor
 	// result is that of the latest step.
 	result action.Result
+	// changed is set once a step has changed the page.
+	changed bool
 }
 
 // Run carries out prepared actions until one fails or has a reason to stop, and records each. It returns the Look at their
@@ -87,6 +93,9 @@ func (s *Session) Run(steps ...action.Step) (Look, error) {
 		record.Subject = step.Target.Words()
 		if deadline, has := s.Ctx.Deadline(); has && time.Until(deadline) < max(longest, step.Waits())+replyTime {
 			return r.lookAfterFailure(nil), errNoTime
+		}
+		if r.actor.Depth = effects.ForNextStep; i+1 == len(steps) && !s.Unread {
+			r.actor.Depth = effects.ForReply
 		}
 		if err := r.do(step, record); err != nil {
 			return r.lookAfterFailure(err), err
@@ -106,7 +115,7 @@ func (s *Session) actor(budget int) *action.Actor {
 	tab := s.Tab
 	ownClipboard := !s.Page.Traits().Windowed && tab.Kind != driver.Personal
 	return &action.Actor{
-		Unread: s.Unread, View: s.View, Redactor: s.Redactor, Budget: budget,
+		Unread: s.Unread, Brief: s.Brief, View: s.View, Redactor: s.Redactor, Budget: budget,
 		MayPaste: ownClipboard || s.Settings.Get().AgentClipboard,
 		Aimed: func(op action.Op, target snapshot.Element) {
 			s.Control.Describe(string(op), s.Redactor.Label(target.Line.Name))
@@ -130,6 +139,7 @@ func (r *run) do(step action.Step, record *Record) (err error) {
 	if record.OnSecret = r.result.OnSecret; err == nil {
 		err = r.result.Refusal
 	}
+	r.changed = r.changed || r.result.Effects != nil && r.result.Effects.Changed()
 	r.NoteFollowed()
 	return r.Explain(err)
 }

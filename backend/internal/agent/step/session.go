@@ -6,9 +6,11 @@ import (
 
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/stopwatch"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -31,6 +33,8 @@ type Session struct {
 	Tab  *browser.Tab
 	Page *page.Page
 	View *snapshot.View
+	// Brief leaves the page out of a reply that reports no failure.
+	Brief bool
 	// Target is the element of the latest action, if it had one.
 	Target snapshot.Element
 	// Earlier lists the errors that the page had before the call entered it.
@@ -42,6 +46,7 @@ type Session struct {
 
 	gate   *Gate
 	memory *memory
+	watch  *stopwatch.Watch
 	thaw   func()
 	// probed is when the page last responded.
 	probed time.Time
@@ -82,7 +87,7 @@ func (s *Session) Enter(tab *browser.Tab) error {
 	s.View = s.memory.refs.View(s.Control.Agent(), p, s.Redactor)
 	p.Screencast.KeepAwake()
 	if first {
-		s.Earlier = s.takeProblems()
+		s.Earlier = s.NewProblems()
 	}
 	return nil
 }
@@ -112,14 +117,8 @@ func (s *Session) NoteURL() {
 	}
 }
 
-// NewProblems returns the page's errors since they were last asked for, and adds them to the step's record.
-func (s *Session) NewProblems() []string {
-	problems := s.takeProblems()
-	s.Last().After.Problems = append(s.Last().After.Problems, problems...)
-	return problems
-}
-
-func (s *Session) takeProblems() (problems []string) {
+// NewProblems returns the page's errors since they were last asked for.
+func (s *Session) NewProblems() (problems []string) {
 	if s.Page != nil && s.Tab.Err() == nil {
 		problems, s.memory.problems = s.Tab.State.Problems(s.memory.problems)
 	}
@@ -152,6 +151,7 @@ func (s *Session) Ready(ctx context.Context) error {
 
 // Read runs a read of the page, and retries if the document changed under it.
 func (s *Session) Read(do func(context.Context) error) error {
+	defer stopwatch.Time(s.Ctx, stopwatch.Reading)()
 	err := s.read(do)
 	for tries := 0; tries < 2 && s.reattach(err); tries++ {
 		err = s.read(do)
@@ -201,7 +201,7 @@ func (s *Session) checkUnreloaded() (Look, error) {
 			"check the page before you act.", s.Tab.ID)
 }
 
-func (s *Session) awaitLoad() (action.Unsettled, error) {
+func (s *Session) awaitLoad() (effects.Unsettled, error) {
 	ctx, cancel := s.Page.Guard(s.Ctx)
 	defer cancel()
 	return action.AwaitLoad(ctx, s.Page)
@@ -223,10 +223,5 @@ func (s *Session) reattach(err error) bool {
 	if _, err := s.Tab.Page(s.Ctx); err != nil {
 		return false
 	}
-	brief := s.View.Brief
-	if s.Enter(s.Tab) != nil {
-		return false
-	}
-	s.View.Brief = brief
-	return true
+	return s.Enter(s.Tab) == nil
 }

@@ -81,9 +81,7 @@ func (t *Tab) mouse(p params, node int) {
 	f, name := &t.form, controls[node].name
 	report := func(press string) {
 		if f.guarded != 0 {
-			t.emit("Runtime.bindingCalled", object{
-				"name": "pillionSend", "executionContextId": t.world(), "payload": `{"press":"` + press + `"}`,
-			})
+			t.send(`{"press":"` + press + `"}`)
 		}
 	}
 	switch {

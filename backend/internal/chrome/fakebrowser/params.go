@@ -56,9 +56,12 @@ func (c Command) nodes() (nodes []int) {
 func (c Command) waits() time.Duration {
 	milliseconds := 0
 	switch c.Method {
-	case "engine.changing", "engine.frame":
+	case "engine.changing":
+		c.decode(1, &milliseconds)
+		milliseconds += 16
+	case "engine.frame":
 		milliseconds = 16
-	case "engine.nextChange", "engine.nextEffect":
+	case "engine.nextChange":
 		c.decode(1, &milliseconds)
 	}
 	return time.Duration(milliseconds) * time.Millisecond

@@ -137,8 +137,20 @@ func (t *Tab) Log(text string) {
 
 // SetTimeout reports a timer that an input's handler set.
 func (t *Tab) SetTimeout(delay time.Duration, fire func()) {
-	t.locked(func() { t.emitConsole(fmt.Sprint("pillion-timer ", delay.Milliseconds(), " true handler")) })
-	time.AfterFunc(delay, fire)
+	report := func(timers string, args ...any) {
+		t.locked(func() { t.send(`{"timers":` + fmt.Sprintf(timers, args...) + `}`) })
+	}
+	report(`{"set":[{"id":%[1]d,"delay":%[1]d,"origin":"%[1]d","inInput":true}]}`, delay.Milliseconds())
+	time.AfterFunc(delay, func() {
+		report(`{"firing":%d}`, delay.Milliseconds())
+		fire()
+		report(`{"fired":%d}`, delay.Milliseconds())
+	})
+}
+
+// send is a message from the engine.
+func (t *Tab) send(payload string) {
+	t.emit("Runtime.bindingCalled", object{"name": "pillionSend", "executionContextId": t.world(), "payload": payload})
 }
 
 func (t *Tab) emitConsole(text string) {

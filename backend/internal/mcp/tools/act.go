@@ -36,7 +36,7 @@ func (a actArgs) drafts(c *call, _ error) []flow.Draft {
 }
 
 func act(c *call, args actArgs) error {
-	c.brief = args.brief()
+	c.Brief = args.brief()
 	count := len(args.Actions)
 	if count > maxSteps {
 		return fault.Invalid("A call takes at most %d actions, and this has %d. Split it.", maxSteps, count)

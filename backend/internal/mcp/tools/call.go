@@ -25,8 +25,6 @@ const (
 type call struct {
 	*step.Session
 	reply *reply
-	// brief leaves the page out of a reply that reports no failure.
-	brief bool
 	// quoted is the length of the hand-backs in the reply, which its limit must not cut.
 	quoted int
 	// awaitedDownload is the name of the download that the call has waited for.
@@ -45,7 +43,7 @@ func (c *call) beginActing() error {
 
 // news returns what has not yet been reported to the agent: hand-backs, tabs, downloads, toasts, and the page's errors.
 func (c *call) news() (news []string) {
-	c.reply.head, c.Earlier = append(c.reply.head, fewOf(c.Earlier)...), nil
+	c.reply.head, c.Earlier = slices.Concat(c.reply.head, fewOf(c.LateFailures()), fewOf(c.Earlier)), nil
 	for _, back := range c.Control.HandBacks() {
 		words := back.String()
 		news, c.quoted = append(news, words), c.quoted+quote.Length(words)
@@ -163,7 +161,6 @@ func (c *call) report(look step.Look, err error) error {
 	case last.After.Dialog != nil:
 		c.sayDialog(last.After.Dialog)
 	case look != nil:
-		c.View.Brief = c.brief
 		return c.showOrDialog(look)
 	}
 	return last.Err

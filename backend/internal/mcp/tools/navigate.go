@@ -25,7 +25,7 @@ func (a navigateArgs) drafts(c *call, err error) []flow.Draft {
 }
 
 func navigate(c *call, args navigateArgs) error {
-	c.brief = args.brief()
+	c.Brief = args.brief()
 	address, look, err := c.Navigate(args.Navigation)
 	switch c.sayNewContext(); {
 	case err != nil:

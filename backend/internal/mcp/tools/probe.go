@@ -55,6 +55,8 @@ func probe(c *call, args probeArgs) error {
 	} else {
 		c.reply.say("settled: no")
 	}
+	c.Lap()
+	c.reply.say("time: "+cmp.Or(record.Phases.String(), "under 1 ms"), "waited for: "+cmp.Or(record.Awaited.String(), "nothing"))
 	c.reply.say(blocked())
 	c.reply.say("console errors: "+errorsSince(c, probed, cursor), "target after: "+targetAfter(c, record.Target.Ref))
 	return c.report(look, err)

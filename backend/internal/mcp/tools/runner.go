@@ -66,7 +66,8 @@ func (r *Runner) bind(name string, raw []byte) (tool, arguments, error) {
 }
 
 func (c *call) run(t tool, args arguments) error {
-	c.reply.head = c.news()
+	earlier := c.news()
+	c.reply.head = append(c.reply.head, earlier...)
 	err := c.Explain(t.handle(c, args))
 	if fault.CodeOf(err) == fault.UserHandedBack {
 		c.showHandedBack(err)

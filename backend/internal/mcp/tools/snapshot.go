@@ -60,6 +60,9 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 	if state := c.Page.State(); !state.Parsed || state.PendingURL != "" {
 		c.reply.say("Still loading.")
 	}
+	if err := c.AwaitDebounce(); err != nil {
+		return err
+	}
 	if args.Mode == "diff" {
 		return c.show(c.Changes)
 	}

@@ -8,6 +8,7 @@ import (
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/snapshot"
 )
 
@@ -100,23 +101,34 @@ func aftermath(r *step.Record) (rows []string) {
 		add(after.Arrived.Status != 0, "HTTP %d", after.Arrived.Status)
 	}
 	going := after.Unsettled
-	add(len(going.Requests) > 0, "Still loading: %s", requestNames(going))
+	rows = append(rows, openEntries(going.Open)...)
 	add(going.Loading, "Still loading.")
 	add(going.Changing, "The page is still changing.")
 	add(going.Undrawn,
 		"The tab is in the background or busy and drew no frame, so what it draws in animation frames may be missing.")
-	add(after.LateTimer > 0, "The page set a timer of %s, which has not fired; use browser_wait for its result.", after.LateTimer)
 	return rows
 }
 
-func requestNames(going action.Unsettled) string {
+// openEntries names the requests, and of each other kind the entry that began last.
+func openEntries(open []effects.Entry) (rows []string) {
 	const listed = 3
-	var names []string
-	for _, r := range going.Requests[:min(len(going.Requests), listed)] {
-		names = append(names, strings.ToLower(string(r.Type))+" "+quote.Cut(r.URL, 120))
+	var requests []string
+	var timer, message string
+	for _, e := range open {
+		switch e.Kind {
+		case effects.Request:
+			requests = append(requests, strings.ToLower(string(e.Request.Type))+" "+quote.Cut(e.Request.URL, 120))
+		case effects.Timer:
+			timer = fmt.Sprintf("The page set %s, which has not fired.", e)
+		case effects.Message:
+			message = fmt.Sprintf("The page sent %s, which is unanswered.", quote.Cut(e.String(), 140))
+		}
 	}
-	if more := len(going.Requests) - listed; more > 0 {
-		names = append(names, fmt.Sprintf("%d more", more))
+	if more := len(requests) - listed; more > 0 {
+		requests = append(requests[:listed], fmt.Sprintf("%d more", more))
 	}
-	return strings.Join(names, ", ")
+	if len(requests) > 0 {
+		rows = append(rows, "Still loading: "+strings.Join(requests, ", "))
+	}
+	return append(rows, message, timer)
 }

@@ -4,11 +4,12 @@ package action
 
 import (
 	"context"
-	"time"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/base/signin"
+	"pillion/backend/internal/base/stopwatch"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -23,6 +24,10 @@ type Actor struct {
 	MayPaste bool
 	// Unread is set when nobody reads the outcome, so that nothing is kept for a diff and no target is recorded.
 	Unread bool
+	// Brief is set when only warnings will be read.
+	Brief bool
+	// Depth is how much of each step's effects is waited for.
+	Depth effects.Depth
 	// Aimed is called with each step's target before anything is sent, and Clicked with each press.
 	Aimed   func(op Op, target snapshot.Element)
 	Clicked func(page.Point)
@@ -33,8 +38,8 @@ type Actor struct {
 	touched []snapshot.Element
 	based   bool
 	// State of the running step.
-	result  *Result
-	effects *effects
+	result   *Result
+	follower *follower
 	// toHold are the step's modifier keys, and held are those that are down now.
 	toHold, held int64
 }
@@ -51,7 +56,8 @@ func (a *Actor) Do(ctx context.Context, step Step) (Result, error) {
 }
 
 func (a *Actor) run(parent context.Context, step Step, op operation) (Result, error) {
-	a.page, a.result, a.effects, a.toHold = a.View.Page(), &Result{}, nil, step.Modifiers
+	a.page, a.result, a.follower, a.toHold = a.View.Page(), &Result{}, nil, step.Modifiers
+	defer stopwatch.Time(parent, stopwatch.Input)()
 	ctx := parent
 	if !step.AnswersDialog() {
 		var cancel context.CancelFunc
@@ -75,8 +81,8 @@ func (a *Actor) run(parent context.Context, step Step, op operation) (Result, er
 			err = attempt()
 		}
 	}
-	if a.effects != nil {
-		a.effects.stop()
+	if a.follower != nil {
+		a.follower.stop()
 	}
 	if a.result.Element.Ref != "" {
 		a.touched = append(a.touched, a.result.Element)
@@ -93,15 +99,42 @@ func (a *Actor) run(parent context.Context, step Step, op operation) (Result, er
 
 // begin starts to follow the effects of the input that comes next.
 func (a *Actor) begin(ctx context.Context, d *page.Document) error {
+	return a.beginFollowing(ctx, d, true)
+}
+
+// beginPress is begin for a press on an element. Starting to follow timers can take longer than loading a page, so a
+// plain link that is a document's first target goes without, and counts as having set some that are unknown.
+func (a *Actor) beginPress(ctx context.Context, element snapshot.Element) (err error) {
+	d, leaves := element.Document, false
+	if element.Line.Role == "link" && a.toHold == 0 && d.FirstAction() {
+		leaves, err = d.Engine().LeadsAway(ctx, element.Node)
+	}
+	if err == nil {
+		err = a.beginFollowing(ctx, d, !leaves)
+	}
+	if err == nil && leaves {
+		a.page.Effects.Timed(d.Loader, effects.Timers{Unseen: true})
+	}
+	return err
+}
+
+func (a *Actor) beginFollowing(ctx context.Context, d *page.Document, timers bool) error {
 	if err := a.baseline(ctx); err != nil {
 		return err
 	}
-	if a.effects != nil {
-		a.effects.stop()
+	if a.follower != nil {
+		a.follower.stop()
 	}
 	var err error
-	a.effects, err = follow(ctx, a.page, d)
+	if a.follower, err = watchDocuments(ctx, a.page, d, timers); err == nil {
+		a.follow(a.follower)
+	}
 	return err
+}
+
+func (a *Actor) follow(f *follower) {
+	a.result.Effects = a.page.Effects.Begin()
+	a.follower = f.listen(a.result.Effects)
 }
 
 // baseline records the page state that the reply is compared with. It does so once per call, since a later baseline
@@ -110,18 +143,24 @@ func (a *Actor) baseline(ctx context.Context) error {
 	if a.based || a.Unread {
 		return nil
 	}
+	defer stopwatch.Time(ctx, stopwatch.Preparing)()
 	var target *snapshot.Element
 	if a.result.Element.Ref != "" {
 		target = &a.result.Element
 	}
-	err := a.View.Baseline(ctx, target, a.Budget)
+	var err error
+	if a.Brief {
+		err = a.View.BeginGlance(ctx, target)
+	} else {
+		err = a.View.Baseline(ctx, target, a.Budget)
+	}
 	a.based = err == nil
 	return err
 }
 
 // settle waits for the effects of the input that has just been sent.
 func (a *Actor) settle(ctx context.Context) (err error) {
-	a.result.Settled, err = a.effects.settle(ctx)
+	a.result.Settled, err = a.follower.settle(ctx, a.Depth)
 	return err
 }
 
@@ -140,7 +179,7 @@ func (a *Actor) answer(ctx context.Context, step Step) error {
 	if text == "" {
 		text = dialog.Default
 	}
-	a.effects = listen(a.page)
+	a.follow(newFollower(a.page))
 	a.found(AnsweredDialog, dialog.Type)
 	if err := a.deliver(ctx, func() error { return a.page.AnswerDialog(ctx, dialog.ID, step.Op == Accept, text) }); err != nil {
 		if fault.CodeOf(err) == fault.TargetNotFound {
@@ -151,26 +190,4 @@ func (a *Actor) answer(ctx context.Context, step Step) error {
 	ctx, cancel := a.page.Guard(ctx)
 	defer cancel()
 	return a.settle(ctx)
-}
-
-// Linger gives a step that seemed to do nothing a little longer, for effects that cannot be
-// followed, such as a worker's. It waits for whatever then starts.
-func (a *Actor) Linger(ctx context.Context) (Settled, error) {
-	const grace = 250 * time.Millisecond
-	main, err := a.page.Main(ctx)
-	if err != nil {
-		return Settled{}, err
-	}
-	late, err := follow(ctx, a.page, main)
-	if err != nil {
-		return Settled{}, err
-	}
-	defer late.stop()
-	late.lingering = true
-	if err := late.whileInPlace(ctx, func(ctx context.Context) error {
-		return main.Engine().NextEffect(ctx, grace.Milliseconds())
-	}); err != nil {
-		return Settled{}, err
-	}
-	return late.settle(ctx)
 }

@@ -20,7 +20,7 @@ import (
 const (
 	// breakAway is further than any library's threshold for telling a drag from a click.
 	breakAway = 14
-	dragMoves = 10
+	dragMoves = 6
 	viaMoves  = 4
 	// restFrames lets a list that checks on a timer see where the pointer has stopped.
 	restFrames = 6
@@ -175,7 +175,7 @@ func (d *dragging) travel(ctx context.Context, via []page.Point, end dragEnd, to
 	// A shorter drag must not overshoot, which would show on a drawing.
 	if reach := breakAway / math.Hypot(first.X-d.at.X, first.Y-d.at.Y); reach < 1 {
 		if err := d.glide(ctx, page.Point{X: d.at.X + reach*(first.X-d.at.X), Y: d.at.Y + reach*(first.Y-d.at.Y)},
-			3); err != nil {
+			2); err != nil {
 			return err
 		}
 	}
@@ -211,10 +211,12 @@ func (d *dragging) glide(ctx context.Context, to page.Point, moves int) error {
 			}
 			replies = append(replies, d.sendDrag("dragOver"))
 		}
-		if err := handled(ctx, d.page, replies...); err != nil {
-			return err
+		err := handled(ctx, d.page, replies...)
+		// Chromium answers a mouse move once a frame has delivered it, but a drag event at once.
+		if err == nil && d.entered {
+			err = d.document.Engine().Frame(ctx)
 		}
-		if err := d.document.Engine().Frame(ctx); err != nil {
+		if err != nil {
 			return err
 		}
 	}

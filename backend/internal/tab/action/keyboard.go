@@ -239,7 +239,7 @@ func (a *Actor) pressAll(ctx context.Context, d *page.Document, chords []Chord) 
 		if err != nil {
 			return err
 		}
-		if !last && a.effects.navigating() {
+		if !last && a.follower.Loading().Left() {
 			return fault.New(fault.OperationUncertain,
 				"The page navigated after key %d of %d, so the rest were not pressed. Take a snapshot.", i+1, len(chords))
 		}

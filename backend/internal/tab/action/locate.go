@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/stopwatch"
 	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
@@ -67,6 +68,7 @@ func (a *Actor) record(ctx context.Context, element snapshot.Element, point *pag
 	if a.Unread {
 		return nil
 	}
+	defer stopwatch.Time(ctx, stopwatch.Describing)()
 	return Record(ctx, a.View, element, point, exact)
 }
 
@@ -97,6 +99,7 @@ func (a *Actor) locate(ctx context.Context, step Step) (_ Step, err error) {
 }
 
 func (a *Actor) findLocated(ctx context.Context, wanted locator.Locator) (Target, error) {
+	defer stopwatch.Time(ctx, stopwatch.Finding)()
 	element, err := a.View.Locate(ctx, wanted)
 	if err != nil || wanted.At == nil {
 		return Target{Ref: element.Ref}, err

@@ -92,7 +92,7 @@ func (e entry) write(
 			return err
 		}
 		// A browser fires change only on blur, and blurring would close the field's suggestions.
-		return e.effects.whileInPlace(ctx, func(ctx context.Context) error {
+		return e.follower.whileInPlace(ctx, func(ctx context.Context) error {
 			return e.engine().Announce(ctx, e.old.Node, "change")
 		})
 	}); err != nil {

@@ -48,7 +48,7 @@ func (a *Actor) press(ctx context.Context, element snapshot.Element, op Op) erro
 	if err != nil {
 		return err
 	}
-	if err := a.begin(ctx, d); err != nil {
+	if err := a.beginPress(ctx, element); err != nil {
 		return err
 	}
 	err = a.pressAt(ctx, at.global, op)
@@ -56,7 +56,7 @@ func (a *Actor) press(ctx context.Context, element snapshot.Element, op Op) erro
 	if err == nil && (!guard.hit.Load() || op == DoubleClick) && !at.unguarded {
 		// The page's report can arrive after the input's reply, so flush it with one round trip.
 		a.result.Input = Unknown
-		err = a.effects.whileInPlace(ctx, d.Engine().Ping)
+		err = a.follower.whileInPlace(ctx, d.Engine().Ping)
 	}
 	switch {
 	case guard.missed.Load() && guard.hit.Load():

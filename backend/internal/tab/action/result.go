@@ -6,6 +6,7 @@ import (
 
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
@@ -45,6 +46,8 @@ type Result struct {
 	Verified bool
 	// MovedView is set when the page was scrolled, so that other lines are in view.
 	MovedView bool
+	// Effects is what its last input caused; nil if it sent none.
+	Effects *effects.Step
 	Settled
 }
 
@@ -142,7 +145,7 @@ const lateReply = 250 * time.Millisecond
 
 // handled waits until the page has dealt with input.
 func handled(ctx context.Context, p *page.Page, replies ...cdp.Reply[cdp.Empty]) error {
-	err := awaitAll(ctx, busyLimit, replies)
+	err := awaitAll(ctx, effects.BusyLimit, replies)
 	if err != nil && ctx.Err() != nil && p.State().Blocked() == nil &&
 		awaitAll(context.WithoutCancel(ctx), lateReply, replies) == nil {
 		return nil

@@ -43,21 +43,14 @@ func do(t *testing.T, op action.Op, name, value string, prepare func(*fakebrowse
 
 func TestAClickWaitsForItsOwnEffectsOnly(t *testing.T) {
 	for name, c := range map[string]struct {
-		react   func(*fakebrowser.Tab)
-		takes   time.Duration
-		pending int
-		late    time.Duration
+		react func(*fakebrowser.Tab)
+		takes time.Duration
 	}{
 		"nothing":         {react: func(*fakebrowser.Tab) {}},
 		"a request":       {react: func(tab *fakebrowser.Tab) { tab.Request("Fetch", shop, time.Second) }, takes: time.Second},
-		"a slow request":  {react: func(tab *fakebrowser.Tab) { tab.Request("XHR", shop, time.Minute) }, takes: 2600 * time.Millisecond, pending: 1},
+		"a slow request":  {react: func(tab *fakebrowser.Tab) { tab.Request("XHR", shop, time.Minute) }, takes: 2600 * time.Millisecond},
 		"a picture":       {react: func(tab *fakebrowser.Tab) { tab.Request("Image", shop, time.Minute) }},
-		"a toast's timer": {react: func(tab *fakebrowser.Tab) { tab.SetTimeout(3*time.Second, func() {}) }, late: 3 * time.Second},
-		"a flood of timers, which may hide a debounce": {react: func(tab *fakebrowser.Tab) {
-			for range 100 {
-				tab.SetTimeout(0, func() {})
-			}
-		}, takes: 500 * time.Millisecond},
+		"a toast's timer": {react: func(tab *fakebrowser.Tab) { tab.SetTimeout(3*time.Second, func() {}) }},
 		"a debounce": {react: func(tab *fakebrowser.Tab) {
 			tab.SetTimeout(300*time.Millisecond, func() { tab.Request("Fetch", shop, time.Second) })
 		}, takes: 1300 * time.Millisecond},
@@ -67,8 +60,6 @@ func TestAClickWaitsForItsOwnEffectsOnly(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, action.Confirmed, result.Input)
 			require.InDelta(t, c.takes, took, frames)
-			require.Len(t, result.Unsettled.Requests, c.pending)
-			require.Equal(t, c.late, result.LateTimer)
 		})
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/retry"
+	"pillion/backend/internal/base/stopwatch"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
@@ -24,6 +25,7 @@ const (
 
 // resolve finds a step's target and records it in the result.
 func (a *Actor) resolve(ctx context.Context, step Step) (element snapshot.Element, err error) {
+	defer stopwatch.Time(ctx, stopwatch.Finding)()
 	switch target := step.Target; {
 	case target.Ref != "":
 		// An earlier step of this call may have renamed its own target, as a counter does.

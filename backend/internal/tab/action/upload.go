@@ -3,6 +3,7 @@ package action
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/tab/page"
@@ -72,14 +73,11 @@ func (a *Actor) openChooser(ctx context.Context, element snapshot.Element) (*pag
 	if err := a.partway(a.press(ctx, element, Click)); err != nil {
 		return nil, err
 	}
-	opened, err := awaitState(ctx, a.page, findTimeout, func(s page.State) bool {
-		return s.Chooser != nil && s.Chooser != earlier
-	})
-	if err != nil {
-		return nil, err
-	}
-	if chooser := a.page.State().Chooser; opened && chooser != nil {
-		return chooser, nil
+	limited, cancel := context.WithTimeout(ctx, findTimeout)
+	defer cancel()
+	state, err := a.page.Await(limited, func(s page.State) bool { return s.Chooser != nil && s.Chooser != earlier })
+	if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
+		return state.Chooser, err
 	}
 	return nil, fault.New(fault.TargetNotFound, "%s was clicked but asked for no file, so nothing was uploaded. "+
 		"Use the page's file input, or the button that opens it.", element)

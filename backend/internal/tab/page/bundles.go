@@ -1,6 +1,7 @@
 package page
 
 import (
+	"fmt"
 	"log/slog"
 	"sync"
 
@@ -67,9 +68,9 @@ func preload(s *cdp.Session, name, world, call string) {
 
 // preloadEngine lets the engine see a password field before the page can reveal it.
 func (p *Page) preloadEngine(s *cdp.Session) {
-	call := ";pillion.declineAllAppLinks()"
-	if p.config.Traits.Windowed {
-		call = ""
+	call := fmt.Sprintf(";pillion.watchTimers(%q)", p.timers.eventName)
+	if !p.config.Traits.Windowed {
+		call += ";pillion.declineAllAppLinks()"
 	}
 	preload(s, Engine, worldPrefix+Engine, call)
 }

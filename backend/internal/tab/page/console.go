@@ -105,10 +105,6 @@ func (p *Page) enter(frame *proto.Frame) {
 func (c *Console) listen(s *cdp.Session) {
 	cdp.On(s, consoleMessageAdded, func(e consoleMessage) {
 		count := c.countCall(s)
-		if timer, ok := parseTimer(e.Message.Text); ok {
-			c.page.onTimer(s, timer)
-			return
-		}
 		entry := e.entry()
 		if strings.Contains(entry.Text, flatObject) ||
 			entry.Level == "error" && !entry.thrown && flatError.MatchString(entry.Text) {

@@ -45,6 +45,10 @@ type Document struct {
 
 	life context.Context
 	end  context.CancelCauseFunc
+	// stillAsOf is the survey since which a frame has reported no change, or 0.
+	stillAsOf atomic.Int64
+	// actedIn is set once an agent has acted in it.
+	actedIn atomic.Bool
 
 	mu     sync.Mutex
 	worlds map[string]*World
@@ -55,7 +59,7 @@ type sessionState struct {
 	worlds map[runtime.ExecutionContextID]*World
 	// timersOf is the document that the timer breakpoints were set in.
 	timersOf     *Document
-	flood        timerFlood
+	hasIntervals bool
 	consoleCalls int
 	replayEnded  bool
 }
@@ -64,6 +68,9 @@ var documentSerials atomic.Int64
 
 // Gone reports whether the document has been replaced, removed or detached from.
 func (d *Document) Gone() bool { return d.life.Err() != nil }
+
+// Unchanged reports whether a frame has promised at this survey to report any change, and has reported none.
+func (d *Document) Unchanged(survey int) bool { return d.stillAsOf.Load() == int64(survey) }
 
 // Page is the tab that shows the document.
 func (d *Document) Page() *Page { return d.Frame.page }
@@ -231,6 +238,7 @@ func (p *Page) commit(s *cdp.Session, info *proto.Frame, navigated func(*State))
 		s.Go(p.refreshHistory)
 	}
 	s.Go(created.greet)
+	p.Effects.NavigationEnded()
 	p.events.Emit(Event{Kind: DocumentCreated, Document: created})
 }
 
@@ -277,6 +285,7 @@ func (p *Page) endDocumentLocked(frame *Frame) {
 		document.end(ErrDocumentGone)
 	}
 	p.Requests().AbandonDocument(document.Loader)
+	p.Effects.DocumentEnded(document.Loader, frame.Parent == nil)
 	if state := p.sessions[document.Session]; state != nil {
 		for id, world := range state.worlds {
 			if world.document == document {

@@ -77,6 +77,8 @@ func (p *Page) watchNavigation() {
 			state.PendingURL, state.Auth = e.URL, nil
 			// If left on, accessibility would rebuild the next document's tree repeatedly while it loads.
 			cdp.Send(s, accessibility.Disable, cdp.Empty{})
+			// The breakpoints end with the document, and the debugger would keep V8 from using its caches for the next.
+			p.disarmTimersLocked()
 		})
 	})
 	cdp.On(s, cdppage.FrameStartedLoading, func(e cdppage.EventFrameStartedLoading) {
@@ -103,12 +105,12 @@ func (p *Page) watchNavigation() {
 		})
 	})
 	cdp.On(s, cdppage.FrameRequestedNavigation, func(e cdppage.EventFrameRequestedNavigation) {
-		kind := NavigationRequested
 		if e.Disposition == cdppage.ClientNavigationDispositionNewTab ||
 			e.Disposition == cdppage.ClientNavigationDispositionNewWindow {
-			kind = WindowRequested
+			p.events.Emit(Event{Kind: WindowRequested, Payload: e.URL})
+		} else {
+			p.Effects.NavigationRequested()
 		}
-		p.events.Emit(Event{Kind: kind, Payload: e.URL})
 	})
 }
 

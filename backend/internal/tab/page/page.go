@@ -4,6 +4,7 @@ package page
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"sync"
 	"sync/atomic"
@@ -17,7 +18,7 @@ import (
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/chrome/driver"
-	"pillion/backend/internal/tab/traffic"
+	"pillion/backend/internal/tab/effects"
 )
 
 // Config is what a Page needs from the browser that it belongs to.
@@ -75,18 +76,8 @@ const (
 	DocumentCreated
 	// WorldMessage carries the Document, World and Payload of a script's send().
 	WorldMessage
-	// NavigationRequested says that a frame asked to navigate; Payload is the URL.
-	NavigationRequested
 	// WindowRequested says that the page asked for a new tab; Payload is the URL.
 	WindowRequested
-	// RequestStarted and RequestEnded carry the Request.
-	RequestStarted
-	RequestEnded
-	// SocketSent and SocketReceived report WebSocket messages.
-	SocketSent
-	SocketReceived
-	// TimerSet carries the Timer, while timers are watched.
-	TimerSet
 )
 
 // Event is something that happened in a page.
@@ -95,8 +86,6 @@ type Event struct {
 	Document *Document
 	World    string
 	Payload  string
-	Request  traffic.Request
-	Timer    Timer
 }
 
 // Page is one attached tab. It lasts as long as its session.
@@ -107,6 +96,7 @@ type Page struct {
 	WebTools   WebTools
 	Video      VideoRecorder
 	Tracer     Tracer
+	Effects    effects.Ledger
 
 	permissions permissions
 	interceptor interceptor
@@ -121,15 +111,14 @@ type Page struct {
 	reloading atomic.Bool
 	attendant atomic.Pointer[func(PermissionRequest) bool]
 
-	mu            sync.Mutex
-	state         State
-	main          *Frame
-	frames        map[cdp.FrameID]*Frame
-	sessions      map[*cdp.Session]*sessionState
-	nav           navigation
-	began         Outcome
-	timers        timerWatch
-	requestRhythm rhythm
+	mu       sync.Mutex
+	state    State
+	main     *Frame
+	frames   map[cdp.FrameID]*Frame
+	sessions map[*cdp.Session]*sessionState
+	nav      navigation
+	began    Outcome
+	timers   timerWatch
 	// intercepts counts the reasons to keep the native file dialog from opening.
 	intercepts int
 	// redo resends the set-up commands that the browser refused.
@@ -148,6 +137,7 @@ func New(session *cdp.Session, config Config) *Page {
 		sessions: map[*cdp.Session]*sessionState{},
 		tab:      config.TabState,
 		Screen:   Screen{viewer: config.Viewport},
+		timers:   timerWatch{eventName: rand.Text()},
 	}
 	p.Screen.page, p.Screencast.page, p.Console.page, p.WebTools.page = p, p, p, p
 	p.Video.page, p.Tracer.page, p.permissions.page, p.interceptor.page = p, p, p, p
@@ -158,6 +148,7 @@ func New(session *cdp.Session, config Config) *Page {
 		<-session.Done()
 		end(session.Err())
 		p.Requests().AbandonSession(session)
+		p.Effects.Wake()
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.dropFrameLocked(p.main)
@@ -215,6 +206,7 @@ func (p *Page) update(change func(*State)) {
 		return p.state != before
 	}()
 	p.changed.Raise()
+	p.Effects.Wake()
 	if differs {
 		p.events.Emit(Event{Kind: StateChanged})
 	}

@@ -16,21 +16,10 @@ func (p *Page) Requests() *traffic.Log { return &p.tab.requests }
 // recordRequests feeds the history, and takes from it what navigations and actions need.
 func (p *Page) recordRequests(s *cdp.Session) {
 	listener := traffic.Listener{
-		Log: p.Requests(), Private: p.tab.Private.Load, Recurs: p.requestRecurs,
-		Started:   func(request traffic.Request) { p.events.Emit(Event{Kind: RequestStarted, Request: request}) },
-		Ended:     func(request traffic.Request) { p.events.Emit(Event{Kind: RequestEnded, Request: request}) },
+		Log: p.Requests(), Private: p.tab.Private.Load, Effects: &p.Effects,
 		WentWrong: p.reportFailure, Answered: p.onAnswered, Failed: p.onFailed,
-		Messaged: func(sent bool) {
-			p.events.Emit(Event{Kind: map[bool]EventKind{true: SocketSent, false: SocketReceived}[sent]})
-		},
 	}
 	need(p, s, network.Enable, listener.Listen(s))
-}
-
-func (p *Page) requestRecurs(origin string) bool {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.requestRhythm.beat(origin, p.timers.acting > 0)
 }
 
 func (p *Page) reportFailure(request traffic.Request) {

@@ -3,143 +3,60 @@ package page
 import (
 	"context"
 	"fmt"
-	"strconv"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/chromedp/cdproto/debugger"
 	"github.com/chromedp/cdproto/runtime"
 
 	"pillion/backend/internal/chrome/cdp"
-	"pillion/backend/internal/tab/script"
+	"pillion/backend/internal/tab/effects"
 )
 
 const (
 	// Setting a breakpoint deoptimises the page, so breakpoints stay set between the calls of a busy agent.
 	timersLinger = 30 * time.Second
 	armTimeout   = 5 * time.Second
-	maxRhythms   = 500
-
-	// Each report costs the page about half a millisecond. A flood is floodSize reports beyond a rate of one per
-	// floodPace.
-	floodSize = 24
-	floodPace = 3 * time.Millisecond
-	// maxFloods is how many times in one action the breakpoints are re-enabled after a flood.
-	maxFloods = 2
 )
 
-// TimerFunctions are those that Acting puts a breakpoint on.
-var TimerFunctions = []string{"setTimeout", "setInterval", "requestAnimationFrame"}
-
-// Timer is one call of setTimeout, setInterval or requestAnimationFrame.
-type Timer struct {
-	Delay time.Duration
-	// Origin is the same each time that one callback is scheduled.
-	Origin string
-	// InInput is set when it was scheduled by a handler of real input.
-	InInput bool
-	// Recurring is set when the page was scheduling it again and again by itself.
-	Recurring bool
-	// Unseen stands for any number of timers of any delay, which a flood kept from being reported.
-	Unseen bool
-}
+// TimerFunctions are those that Acting puts a breakpoint on. V8 walks the whole heap for each, so the last only gets one
+// in a page that sets an interval.
+var TimerFunctions = []string{"setTimeout", "setInterval", "requestAnimationFrame", "clearTimeout", "clearInterval"}
 
 type timerWatch struct {
 	acting int
 	linger *time.Timer
-	rhythm rhythm
+	// eventName is what the breakpoints report under. No page can know it, and no other tab in the process shares it.
+	eventName string
 }
 
-// timerFlood notices a process that sets timers faster than they can be reported.
-type timerFlood struct {
-	// backlog is when the reports so far would have ended, had they come at floodPace.
-	backlog time.Time
-	// muted is set while the breakpoints are inactive.
-	muted bool
-	count int
-}
-
-// begins records one report, and reports whether it starts a flood.
-func (f *timerFlood) begins() bool {
-	now := time.Now()
-	if f.backlog.Before(now) {
-		f.backlog = now
-	}
-	f.backlog = f.backlog.Add(floodPace)
-	return !f.muted && f.backlog.Sub(now) > floodSize*floodPace
-}
-
-func (f *timerFlood) mute(s *cdp.Session, muted bool) {
-	if f.muted != muted {
-		f.muted, f.backlog = muted, time.Time{}
-		cdp.Send(s, debugger.SetBreakpointsActive, debugger.SetBreakpointsActiveParams{Active: !muted})
-	}
-}
-
-// rhythm recognises what a page repeats while no agent acts on it.
-type rhythm map[string]beats
-
-type beats struct {
-	count int
-	last  time.Time
-	gap   time.Duration
-}
-
-// beat notes one occurrence, and reports whether it continues a rhythm that began outside any action.
-func (r *rhythm) beat(origin string, acting bool) bool {
-	if *r == nil || len(*r) > maxRhythms {
-		*r = rhythm{}
-	}
-	known, now := (*r)[origin], time.Now()
-	since := now.Sub(known.last)
-	recurring := known.count >= 2 && since < 2*known.gap+time.Second
-	if !acting || recurring {
-		(*r)[origin] = beats{count: known.count + 1, last: now, gap: min(since, time.Minute)}
-	}
-	return recurring
-}
-
-func parseTimer(text string) (Timer, bool) {
-	report, ok := strings.CutPrefix(text, script.TimerPrefix+" ")
-	if !ok {
-		return Timer{}, false
-	}
-	delay, rest, _ := strings.Cut(report, " ")
-	inInput, origin, _ := strings.Cut(rest, " ")
-	milliseconds, _ := strconv.Atoi(delay)
-	return Timer{Delay: time.Duration(milliseconds) * time.Millisecond, InInput: inInput == "true", Origin: origin}, true
-}
-
-func (p *Page) onTimer(s *cdp.Session, timer Timer) {
+// onTimers takes in a report of the engine's. When a script sets too many timers, the breakpoints are off until its end.
+func (p *Page) onTimers(d *Document, report effects.Timers) {
+	p.Effects.Timed(d.Loader, report)
+	interval := slices.ContainsFunc(report.Set, func(set effects.SetTimer) bool { return set.Interval })
 	p.mu.Lock()
-	timer.Recurring = !timer.InInput && p.timers.rhythm.beat(timer.Origin, p.timers.acting > 0)
-	state := p.sessions[s]
-	flooded := state != nil && state.flood.begins()
-	if flooded {
-		state.flood.mute(s, true) // Chromium interrupts a running script for this command.
+	if state := p.sessions[d.Session]; interval && state != nil && !state.hasIntervals {
+		state.hasIntervals = true
+		d.Session.Go(func() { p.breakOn(d.life, d, TimerFunctions[len(TimerFunctions)-1]) })
 	}
 	p.mu.Unlock()
-	p.events.Emit(Event{Kind: TimerSet, Timer: timer})
-	if flooded {
-		p.events.Emit(Event{Kind: TimerSet, Timer: Timer{Unseen: true}})
-		// The reply to this command arrives once the script has ended.
-		cdp.Then(s, runtime.GetIsolateID, cdp.Empty{}, func(runtime.GetIsolateIDResult) { p.afterFlood(s, state) })
+	if report.Unseen {
+		// Chromium interrupts a running script for the first command, and answers the second once it has ended.
+		cdp.Send(d.Session, debugger.SetBreakpointsActive, debugger.SetBreakpointsActiveParams{Active: false})
+		cdp.Then(d.Session, runtime.GetIsolateID, cdp.Empty{}, func(runtime.GetIsolateIDResult) {
+			cdp.Send(d.Session, debugger.SetBreakpointsActive, debugger.SetBreakpointsActiveParams{Active: true})
+		})
 	}
 }
 
-func (p *Page) afterFlood(s *cdp.Session, state *sessionState) {
-	p.mu.Lock()
-	if state.flood.count++; p.timers.acting > 0 && state.flood.count <= maxFloods {
-		state.flood.mute(s, false)
-	}
-	p.mu.Unlock()
-	p.events.Emit(Event{Kind: TimerSet, Timer: Timer{Unseen: true}})
-}
+// FirstAction reports, once, that no agent has acted in the document yet, so that its timers are not followed.
+func (d *Document) FirstAction() bool { return !d.actedIn.Swap(true) }
 
-// Acting marks the period in which an agent acts, and reports the timers of the given documents' processes as events.
+// Acting marks the period in which an agent acts, and has the timers of the given documents' processes reported to Effects.
 // It patches nothing: each timer function gets a breakpoint whose condition reports the call and returns false.
 func (p *Page) Acting(ctx context.Context, documents ...*Document) (done func()) {
 	for _, d := range documents {
+		d.actedIn.Store(true)
 		p.armTimers(ctx, d)
 	}
 	p.mu.Lock()
@@ -164,34 +81,38 @@ func (p *Page) armTimers(ctx context.Context, d *Document) {
 	state := p.sessions[s]
 	needed := state != nil && state.timersOf != root && !p.Tracer.Running()
 	if needed {
-		state.timersOf = root
-	}
-	if state != nil && state.timersOf != nil {
-		state.flood.count = 0
-		state.flood.mute(s, false)
+		state.timersOf, state.hasIntervals = root, false
 	}
 	p.mu.Unlock()
-	source, err := Script("timers")
-	if !needed || err != nil {
+	if !needed {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, armTimeout)
 	defer cancel()
-	group, release := d.ObjectGroup()
-	defer release()
-
 	cdp.Send(s, debugger.Disable, cdp.Empty{})
 	cdp.Send(s, debugger.Enable, debugger.EnableParams{})
 	cdp.Send(s, debugger.SetSkipAllPauses, debugger.SetSkipAllPausesParams{Skip: true})
+	p.breakOn(ctx, d, TimerFunctions[:len(TimerFunctions)-1]...)
+	_ = d.Engine().WatchTimers(ctx, p.timers.eventName) // For a document that the engine was not preloaded in.
+}
+
+func (p *Page) breakOn(ctx context.Context, d *Document, names ...string) {
+	source, err := Script("timers")
+	if err != nil {
+		return
+	}
+	group, release := d.ObjectGroup()
+	defer release()
 	var functions []cdp.Reply[runtime.EvaluateResult]
-	for _, name := range TimerFunctions {
-		functions = append(functions, cdp.Send(s, runtime.Evaluate,
+	for _, name := range names {
+		functions = append(functions, cdp.Send(d.Session, runtime.Evaluate,
 			runtime.EvaluateParams{Expression: name, ObjectGroup: group, Silent: new(true)}))
 	}
 	for i, reply := range functions {
 		if function, err := reply.Wait(ctx); err == nil && function.Result.ObjectID != "" {
-			cdp.Send(s, debugger.SetBreakpointOnFunctionCall, debugger.SetBreakpointOnFunctionCallParams{
-				ObjectID: function.Result.ObjectID, Condition: fmt.Sprintf("%s(%q,arguments)", source, TimerFunctions[i]),
+			cdp.Send(d.Session, debugger.SetBreakpointOnFunctionCall, debugger.SetBreakpointOnFunctionCallParams{
+				ObjectID:  function.Result.ObjectID,
+				Condition: fmt.Sprintf("%s(%q,%q,arguments)", source, p.timers.eventName, names[i]),
 			})
 		}
 	}
@@ -200,12 +121,15 @@ func (p *Page) armTimers(ctx context.Context, d *Document) {
 func (p *Page) disarmTimers(evenIfActing bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.timers.acting > 0 && !evenIfActing {
-		return
+	if p.timers.acting == 0 || evenIfActing {
+		p.disarmTimersLocked()
 	}
+}
+
+func (p *Page) disarmTimersLocked() {
 	for s, state := range p.sessions {
 		if state.timersOf != nil {
-			state.timersOf, state.flood = nil, timerFlood{}
+			state.timersOf = nil
 			cdp.Send(s, debugger.Disable, cdp.Empty{})
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/effects"
 )
 
 const (
@@ -42,6 +43,8 @@ type World struct {
 	ready    chan struct{}
 	context  runtime.ExecutionContextID
 	err      error
+	// group holds the remote objects of the latest calls. It is guarded by document.mu.
+	group *sharedGroup
 }
 
 // World returns the document's world that runs frontend/page/NAME, creating it on first use.
@@ -127,12 +130,18 @@ func (p *Page) watchWorlds(s *cdp.Session) {
 			return
 		}
 		var message struct {
-			Title     *string `json:"title"`
-			Announced string  `json:"announced"`
+			Title     *string         `json:"title"`
+			Announced string          `json:"announced"`
+			StillAsOf *int64          `json:"stillAsOf"`
+			Timers    *effects.Timers `json:"timers"`
 		}
 		switch known := world.name == Engine && cdp.Decode([]byte(e.Payload), &message) == nil; {
 		case known && message.Title != nil:
 			p.SetTitle(*message.Title)
+		case known && message.StillAsOf != nil:
+			world.document.stillAsOf.Store(*message.StillAsOf)
+		case known && message.Timers != nil:
+			p.onTimers(world.document, *message.Timers)
 		case known && message.Announced != "":
 			p.tab.addAnnouncement(message.Announced)
 		default:
@@ -209,13 +218,40 @@ func (d *Document) ObjectGroup() (name string, release func()) {
 	}
 }
 
+// sharedGroup is an object group that some calls use in turn, which saves each a command to release its own.
+type sharedGroup struct {
+	name        string
+	release     func()
+	lent, ended int
+}
+
+func (w *World) borrowGroup() (name string, giveBack func()) {
+	const calls = 16
+	d := w.document
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if w.group == nil || w.group.lent == calls {
+		w.group = &sharedGroup{}
+		w.group.name, w.group.release = d.ObjectGroup()
+	}
+	group := w.group
+	group.lent++
+	return group.name, func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		if group.ended++; group.ended == calls {
+			group.release()
+		}
+	}
+}
+
 func (w *World) invoke(
 	ctx context.Context, params runtime.CallFunctionOnParams, function string, args []any,
 ) (*runtime.RemoteObject, error) {
 	d := w.document
 	ctx, cancel := d.Bind(ctx)
 	defer cancel()
-	group, release := d.ObjectGroup()
+	group, release := w.borrowGroup()
 	defer release()
 
 	arguments, err := w.arguments(ctx, group, args)

@@ -26,21 +26,23 @@ func (e Engine) NextChange(ctx context.Context, timeoutMs int64) (bool, error) {
 	return ask[bool](ctx, e.world, "nextChange", timeoutMs)
 }
 
-// NextEffect waits until the running action has changed the DOM, or for the timeout.
-func (e Engine) NextEffect(ctx context.Context, timeoutMs int64) error {
-	return e.world.Ask(ctx, nil, "nextEffect", timeoutMs)
-}
-
 // Change is what one animation frame showed of an action's effects.
 type Change struct {
-	Busy     bool `json:"busy"`
-	Drawing  bool `json:"drawing"`
+	Busy    bool `json:"busy"`
+	Drawing bool `json:"drawing"`
+	// Changed is set once the action has changed anything.
+	Changed  bool `json:"changed"`
 	Download bool `json:"download"`
 }
 
-// Changing waits for a frame.
-func (e Engine) Changing(ctx context.Context) (Change, error) {
-	return ask[Change](ctx, e.world, "changing")
+// Changing waits up to patienceMs for the action's first effect, and then for a frame.
+func (e Engine) Changing(ctx context.Context, patienceMs int64) (Change, error) {
+	return ask[Change](ctx, e.world, "changing", patienceMs)
+}
+
+// WatchTimers has the script report the timer calls that arrive as events of this name.
+func (e Engine) WatchTimers(ctx context.Context, eventName string) error {
+	return e.world.Ask(ctx, nil, "watchTimers", eventName)
 }
 
 // Changes lists where the DOM has changed.
@@ -58,10 +60,30 @@ type Changes struct {
 	Restless []Node `json:"restless"`
 }
 
-// ChangesSince lists what changed after an earlier Sequence. Added and Touched are only filled in if everywhere is set.
-func (e Engine) ChangesSince(ctx context.Context, sequence int, everywhere bool) (Changes, error) {
-	return ask[Changes](ctx, e.world, "changesSince", sequence, everywhere)
+// ChangesSince lists what changed after an earlier Sequence.
+func (e Engine) ChangesSince(ctx context.Context, sequence int) (Changes, error) {
+	return ask[Changes](ctx, e.world, "changesSince", sequence)
 }
 
 // ReportTitle has the script send the title now and whenever it changes.
 func (e Engine) ReportTitle() { e.world.Tell("reportTitle") }
+
+// BeginGlance notes the state that LooksDifferent and Glance go by.
+func (e Engine) BeginGlance(ctx context.Context) error { return e.world.Ask(ctx, nil, "beginGlance") }
+
+// LooksDifferent reports whether the drawn text has changed since BeginGlance, or with focus, the focus.
+func (e Engine) LooksDifferent(ctx context.Context, focus bool) (bool, error) {
+	return ask[bool](ctx, e.world, "looksDifferent", focus)
+}
+
+// Glance is what a brief reply reads of a document.
+type Glance struct {
+	Title    string `json:"title"`
+	Warnings []Node `json:"warnings"`
+	Messages []Node `json:"messages"`
+}
+
+// Glance finds the messages among what actions have written, or with arrived among the document's headings.
+func (e Engine) Glance(ctx context.Context, arrived bool) (Glance, error) {
+	return ask[Glance](ctx, e.world, "glance", arrived)
+}

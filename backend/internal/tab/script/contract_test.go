@@ -58,7 +58,7 @@ func TestTheWordListsMatchGo(t *testing.T) {
 	words := map[string]string{
 		"browserSchemes": BrowserSchemes, "widgetRoles": WidgetRoles, "fieldRoles": EntryRoles + " " + ListRoles,
 		"cellRoles": CellRoles, "pickerTypes": PickerTypes,
-		"askedPrefix": AskedPrefix, "permissionPrefix": PermissionPrefix, "timerPrefix": TimerPrefix,
+		"askedPrefix": AskedPrefix, "permissionPrefix": PermissionPrefix,
 	}
 	var out strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(words)) {

@@ -108,3 +108,8 @@ type Scrolled struct {
 func (e Engine) ScrollBy(ctx context.Context, node Node, axis Axis, pages, pixels float64, noDirection bool) (Scrolled, error) {
 	return ask[Scrolled](ctx, e.world, "scrollBy", node, axis, pages, pixels, noDirection)
 }
+
+// LeadsAway reports whether a click on a node would load another document, unless a script takes it over.
+func (e Engine) LeadsAway(ctx context.Context, node Node) (bool, error) {
+	return ask[bool](ctx, e.world, "leadsAway", node)
+}

@@ -68,6 +68,8 @@ type FieldHint struct {
 
 // Survey is the DOM's data about a range of the document.
 type Survey struct {
+	// Still is set for a frame that will report any change.
+	Still  bool   `json:"still"`
 	Hints  []Hint `json:"hints"`
 	Number int    `json:"number"`
 	// Unchanged are the outermost elements in which nothing has changed since the given survey.

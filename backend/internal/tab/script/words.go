@@ -19,5 +19,4 @@ const (
 const (
 	AskedPrefix      = "pillion-asked"
 	PermissionPrefix = "pillion-permission"
-	TimerPrefix      = "pillion-timer"
 )

@@ -12,10 +12,15 @@ const (
 	// regionBudget is how much is read of each place that changed outside the window.
 	regionBudget = 1200
 	maxRegions   = 12
+	// mostListed is the most changed places whose listeners are quicker to list than the document's.
+	mostListed = 60
 )
 
 // Comparison is the page now, beside what the agent last saw of it.
 type Comparison struct {
+	// Open is set while something that may yet change the page is open.
+	Open bool
+
 	view *View
 	// now is nil when the two have too little in common, and only a snapshot will do.
 	now      *window
@@ -36,13 +41,13 @@ func (v *View) Baseline(ctx context.Context, target *Element, budget int) error 
 		return err
 	}
 	old := v.window
-	if old != nil && (target == nil || !old.partial() ||
+	if old != nil && !v.stale && (target == nil || !old.partial() ||
 		slices.ContainsFunc(old.all(), func(l Line) bool { return l.key == target.Line.key })) {
 		return nil
 	}
 	w, err := v.readWindow(ctx, v.reader(Options{Budget: budget}), d, Options{Budget: budget})
 	if err == nil {
-		v.window = w
+		v.window, v.stale = w, false
 	}
 	return err
 }
@@ -51,7 +56,7 @@ func (v *View) Baseline(ctx context.Context, target *Element, budget int) error 
 func (v *View) Partial() bool { return v.window == nil || v.window.partial() }
 
 // Unseen reports whether a brief reply omitted some of the lines that a diff would now compare with.
-func (v *View) Unseen() bool { return v.window != nil && v.window.unseen }
+func (v *View) Unseen() bool { return v.unseen }
 
 // Compare rereads the part of the page that the agent last saw, and wherever else the DOM changed. It records nothing
 // until Report. With sift, changes that the page made by itself are kept separate. The elements in also are checked
@@ -73,7 +78,7 @@ func (v *View) compare(ctx context.Context, sift, mayReuse bool, also []Element)
 		return c, err
 	}
 	r := v.reader(Options{Budget: old.budget + noteRoom, SkipFrames: old.skipFrames})
-	changed, err := d.Engine().ChangesSince(ctx, old.sequence, old.partial())
+	changed, err := d.Engine().ChangesSince(ctx, old.sequence)
 	if err != nil {
 		return nil, err
 	}
@@ -127,9 +132,9 @@ func (v *View) compare(ctx context.Context, sift, mayReuse bool, also []Element)
 // reread reads the same range again. It returns nil if either end is gone, or the range has grown far too long.
 func (v *View) reread(ctx context.Context, r *reader, d *page.Document, old *window, changed script.Changes) (*window, error) {
 	part := reachFrom(d, old.from, old.budget)
-	// Finding listeners and overlays takes time in proportion to the page's size, so each is done only when needed.
-	if len(changed.Added) == 0 && !changed.Overflow && old.partial() {
-		part.listens = old.listens
+	places := slices.Concat(changed.Added, changed.Touched)
+	if (r.earlier != nil || old.partial()) && !changed.Overflow && len(places) <= mostListed {
+		part.listens, part.changed = old.listens, places
 	}
 	r.expected = map[string][]page.Node{}
 	for k := range old.visited {
@@ -151,7 +156,7 @@ func (v *View) reread(ctx context.Context, r *reader, d *page.Document, old *win
 	}
 	now := &window{
 		from: old.from, lines: p.lines, pinned: old.pinned, visited: p.visited, listens: t.listens,
-		skipFrames: old.skipFrames, budget: old.budget, unseen: old.unseen,
+		skipFrames: old.skipFrames, budget: old.budget,
 	}
 	if p.met {
 		end := slices.IndexFunc(p.lines, func(l Line) bool { return l.key == old.next.key || l.start.key == s.until })

@@ -34,12 +34,14 @@ type hints struct {
 	columns map[page.Node]int
 	// listens marks the nodes that have a click listener.
 	listens map[page.Node]bool
+	// listensKnown is set once that covers the whole document.
+	listensKnown bool
 }
 
 func newHints() hints {
 	return hints{
 		byNode: map[page.Node]*hint{}, byText: map[page.Node]*hint{}, captions: map[page.Node]bool{},
-		surfaces: map[page.Node]bool{}, columns: map[page.Node]int{},
+		surfaces: map[page.Node]bool{}, columns: map[page.Node]int{}, listens: map[page.Node]bool{},
 	}
 }
 
@@ -93,26 +95,35 @@ func (t *tree) inspect(ctx context.Context, ids []page.Node) error {
 	return nil
 }
 
-// clickListeners finds every node with a listener for a press, in closed shadow roots too.
-func clickListeners(ctx context.Context, d *page.Document, root page.Node) (map[page.Node]bool, error) {
-	// With an object group, Chromium would also send each handler's source.
-	document, err := cdp.Call(ctx, d.Session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: root})
-	var found listeners
-	if err == nil {
-		defer cdp.Send(d.Session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: document.Object.ObjectID})
-		found, err = cdp.Call(ctx, d.Session, getListeners,
-			domdebugger.GetEventListenersParams{ObjectID: document.Object.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+// findListeners adds the nodes within some roots that have a listener for a press, in closed shadow roots too.
+func (t *tree) findListeners(ctx context.Context, roots ...page.Node) error {
+	d := t.document
+	var resolving []cdp.Reply[dom.ResolveNodeResult]
+	for _, root := range roots {
+		// With an object group, Chromium would also send each handler's source.
+		resolving = append(resolving, cdp.Send(d.Session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: root}))
 	}
-	if err = d.Explain(err); err != nil && !page.IsRefusal(err) {
-		return nil, err
-	}
-	listens := map[page.Node]bool{}
-	for _, listener := range found.Listeners {
-		if among(listener.Type, "click dblclick mousedown mouseup pointerdown pointerup") && listener.Node != root {
-			listens[listener.Node] = true
+	var listing []cdp.Reply[listeners]
+	for _, reply := range resolving {
+		if resolved, err := reply.Wait(ctx); err == nil {
+			listing = append(listing, cdp.Send(d.Session, getListeners, domdebugger.GetEventListenersParams{
+				ObjectID: resolved.Object.ObjectID, Depth: new(int64(-1)), Pierce: new(true),
+			}))
+			cdp.Send(d.Session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: resolved.Object.ObjectID})
 		}
 	}
-	return listens, nil
+	for _, reply := range listing {
+		found, err := reply.Wait(ctx)
+		if err = d.Explain(err); err != nil && !page.IsRefusal(err) {
+			return err
+		}
+		for _, listener := range found.Listeners {
+			if among(listener.Type, "click dblclick mousedown mouseup pointerdown pointerup") && listener.Node != t.root {
+				t.listens[listener.Node] = true
+			}
+		}
+	}
+	return context.Cause(ctx)
 }
 
 type listeners struct {

@@ -38,14 +38,15 @@ type Memory struct {
 
 // View tracks what one agent has been shown of a tab, in order to compute diffs.
 type View struct {
-	// Brief makes snapshots and diffs show only warnings.
-	Brief bool
-
 	memory    *Memory
 	page      *page.Page
 	redactor  *redact.Redactor
 	window    *window
 	landmarks landmarks
+	// unseen is set from a brief reply until the next snapshot, and stale until the window has been read again.
+	unseen, stale bool
+	// warned is what the last brief reply found to warn of.
+	warned []Line
 	// offsets maps each offset that a reply has named to its exact position.
 	offsets map[int]*trail
 	// texts are the names and values that have been written since TakeTexts.
@@ -66,7 +67,7 @@ func (m *Memory) View(agent string, p *page.Page, redactor *redact.Redactor) *Vi
 		v = &View{memory: m, redactor: redactor, offsets: map[int]*trail{}}
 		m.views[agent] = v
 	}
-	v.page, v.Brief, v.texts = p, false, nil
+	v.page, v.texts = p, nil
 	return v
 }
 

@@ -36,13 +36,17 @@ func (v *View) Headline() string {
 	if v.window == nil {
 		return ""
 	}
+	return headline(v.window.lines)
+}
+
+func headline(lines []Line) string {
 	// A site's own name often comes first, as another top heading.
-	for _, line := range slices.Backward(v.window.lines) {
+	for _, line := range slices.Backward(lines) {
 		if line.Role == "heading" && line.Has("level=1") {
-			return cmp.Or(messageIn(v.window.lines), messageIn([]Line{line}, "heading"))
+			return cmp.Or(messageIn(lines), messageIn([]Line{line}, "heading"))
 		}
 	}
-	return messageIn(v.window.lines, "heading")
+	return messageIn(lines, "heading")
 }
 
 // Appeared returns a message from the lines that are new or changed.

@@ -1,9 +1,9 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"sync"
@@ -37,8 +37,6 @@ type reader struct {
 	match *regexp.Regexp
 	// excerpts caches what is shown of each text that is too long for a line.
 	excerpts map[string]string
-	// listens is what an earlier read knew of the click listeners, where that is good enough.
-	listens map[page.Node]bool
 	// expected are the nodes of each document that the last read of the range needed, and earlier
 	// those that may be reused.
 	expected map[string][]page.Node
@@ -200,7 +198,10 @@ func FrameIn(ctx context.Context, d *page.Document, owner page.Node) *page.Docum
 
 // openFrame is nil for a frame that is hung, crashed or between documents; the snapshot then says so.
 func (r *reader) openFrame(ctx context.Context, parent *page.Document, owner page.Node, budget int) *tree {
-	d := FrameIn(ctx, parent, owner)
+	d := r.earlier[parent.Loader].frameIn(owner)
+	if d == nil {
+		d = FrameIn(ctx, parent, owner)
+	}
 	if d == nil {
 		return nil
 	}
@@ -223,8 +224,9 @@ type reach struct {
 	nodes      []page.Node
 	// ofWindow is set for a read that the next diff may reuse.
 	ofWindow bool
-	// listens, when not nil, avoids searching the whole document for click listeners.
+	// listens, when not nil, are the click listeners as of an earlier read, and changed the places to look for new ones.
 	listens map[page.Node]bool
+	changed []page.Node
 }
 
 // open returns a document's tree with the hints for one part of it.
@@ -259,6 +261,9 @@ func (r *reader) prepare(ctx context.Context, t *tree, part reach) ([]script.Hin
 	if earlier == nil || !isNew || !part.ofWindow {
 		earlier = &fetched{}
 	}
+	if earlier.surveyed.Still && t.document.Unchanged(earlier.survey) && len(r.page.Documents()) > manyFrames {
+		return t.takeWhole(earlier, earlier.surveyed), nil
+	}
 	var found script.Survey
 	group, opening := errgroup.WithContext(ctx)
 	if part.characters > 0 {
@@ -269,13 +274,23 @@ func (r *reader) prepare(ctx context.Context, t *tree, part reach) ([]script.Hin
 	}
 	// A frame that has not changed at all needs nothing but its survey.
 	mayBeWhole := earlier.survey > 0 && t.document.Frame.Parent != nil
-	if isNew && !mayBeWhole {
-		goCaught(group, func() error { return t.start(opening, part.listens) })
+	start := func(ctx context.Context) error {
+		if isNew {
+			if err := t.loadRoot(ctx); err != nil {
+				return err
+			}
+		}
+		return t.findListenersOf(ctx, part)
+	}
+	if !mayBeWhole {
+		goCaught(group, func() error { return start(opening) })
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	t.survey = cmp.Or(t.survey, found.Number)
+	if t.survey == 0 {
+		t.survey, t.surveyed = found.Number, found
+	}
 	for _, id := range found.Small {
 		t.small[id] = true
 	}
@@ -285,12 +300,10 @@ func (r *reader) prepare(ctx context.Context, t *tree, part reach) ([]script.Hin
 		}
 	}
 	if mayBeWhole && len(found.Unchanged) == 1 && slices.Equal(earlier.nodes[earlier.root].children, found.Unchanged) {
-		t.root, t.listens, t.reused = earlier.root, earlier.listens, true
-		t.takeOver(earlier, earlier.below(earlier.root))
-		return found.Hints, nil
+		return t.takeWhole(earlier, found), nil
 	}
 	if mayBeWhole {
-		if err := t.start(ctx, part.listens); err != nil {
+		if err := start(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -301,14 +314,21 @@ func (r *reader) prepare(ctx context.Context, t *tree, part reach) ([]script.Hin
 	return found.Hints, t.reuse(ctx, earlier, found.Unchanged, r.expected[t.loader])
 }
 
-func (t *tree) start(ctx context.Context, listens map[page.Node]bool) (err error) {
-	if err = t.loadRoot(ctx); err != nil {
-		return err
+// findListenersOf lists the listeners that a part needs. Those of a whole document take time in proportion to its size.
+func (t *tree) findListenersOf(ctx context.Context, part reach) error {
+	switch {
+	case t.listensKnown:
+		return nil
+	case part.listens != nil:
+		t.listens, t.listensKnown = maps.Clone(part.listens), true
+		return t.findListeners(ctx, part.changed...)
+	case len(part.nodes) > 0 && !part.onwards:
+		return t.findListeners(ctx, part.nodes...)
+	case part.characters == 0:
+		return nil
 	}
-	if t.listens = listens; listens == nil {
-		t.listens, err = clickListeners(ctx, t.document, t.root)
-	}
-	return err
+	t.listensKnown = true
+	return t.findListeners(ctx, t.root)
 }
 
 // rootsAt opens a document for reading within some of its nodes.
@@ -316,7 +336,7 @@ func (r *reader) rootsAt(ctx context.Context, d *page.Document, characters int, 
 	if len(nodes) == 0 {
 		return nil, nil
 	}
-	t, err := r.open(ctx, d, reach{characters: characters, nodes: nodes, listens: r.listens})
+	t, err := r.open(ctx, d, reach{characters: characters, nodes: nodes})
 	if err != nil {
 		return nil, err
 	}

@@ -39,20 +39,11 @@ func (c *Comparison) news() []edit {
 	})
 }
 
-// warnings keeps the edits that a brief reply still shows.
-func (c *Comparison) warnings() []edit {
-	warning := keysOf(warningsIn(c.now.all()))
-	return slices.DeleteFunc(c.news(), func(e edit) bool {
-		_, warns := warning[e.line.key]
-		return !warns || e.focusOnly()
-	})
-}
-
 // Report returns the diff, or a snapshot when that is clearer, and records it as seen. With focus, a move of the
 // keyboard focus alone counts as a change.
 func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string, error) {
 	v := c.view
-	if c.now == nil || !v.Brief && c.tooLarge(budget) {
+	if c.now == nil || c.tooLarge(budget) {
 		return v.Snapshot(ctx, Options{Budget: budget, Collapse: true})
 	}
 	v.memory.beginRead()
@@ -64,13 +55,11 @@ func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string
 	var rows []string
 	switch {
 	case !c.Changed() && (!focus || len(c.edits) == 0):
-		rows = []string{"No change seen."}
-	case v.Brief:
-		rows, c.now.unseen = c.write(c.warnings()), true
+		rows = []string{NoChange(c.Open)}
 	default:
 		rows = c.write(c.news())
 	}
-	if len(c.restless) > 0 && !v.Brief {
+	if len(c.restless) > 0 {
 		shown := c.restless[max(0, len(c.restless)-maxRestless):]
 		rows = append(rows, "… the page also changed by itself:")
 		rows = append(rows, c.write(shown)...)
@@ -78,10 +67,10 @@ func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string
 			rows = append(rows, fmt.Sprintf("… and %d more such lines: take a snapshot to see them", more))
 		}
 	}
-	if c.overflow && !v.Brief {
+	if c.overflow {
 		rows = append(rows, "… more may have changed elsewhere on the page: use query or a snapshot")
 	}
-	v.window = c.now
+	v.window, v.stale, v.warned = c.now, false, warningsIn(c.now.all())
 	v.landmarks.forgetChanged(c.now)
 	v.markTwins(c.now.lines)
 	return strings.Join(rows, "\n"), nil
@@ -156,4 +145,12 @@ func (c *Comparison) move(e edit) string {
 		return " moved after=" + before.ref
 	}
 	return " moved"
+}
+
+// NoChange words a step that has changed nothing. Open says whether something that it started may yet do so.
+func NoChange(open bool) string {
+	if open {
+		return "Nothing has changed yet."
+	}
+	return "No change seen."
 }

@@ -134,9 +134,6 @@ func sameName(seen, now string) bool {
 func (v *View) readAround(ctx context.Context, d *page.Document, nodes ...page.Node) ([]passage, error) {
 	r := newReader(v.page, v.redactor, lineBudget)
 	r.skipFrames = true
-	if w := v.window; w != nil && d.Frame.Parent == nil {
-		r.listens = w.listens
-	}
 	roots, err := r.rootsAt(ctx, d, regionBudget, nodes...)
 	if err != nil {
 		return nil, err

@@ -6,10 +6,15 @@ import (
 	"strings"
 
 	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/script"
 )
 
-// reuseFrom is the number of nodes from which a diff reuses any. Fewer are quicker to fetch again.
-const reuseFrom = 200
+const (
+	// reuseFrom is the number of nodes from which a diff reuses any. Fewer are quicker to fetch again.
+	reuseFrom = 200
+	// With more than manyFrames, a frame of plain elements is only surveyed again once it has reported a change.
+	manyFrames = 8
+)
 
 // fetched is the browser's data for a document's nodes, kept for the next diff.
 type fetched struct {
@@ -18,6 +23,24 @@ type fetched struct {
 	root    page.Node
 	nodes   map[page.Node]node
 	listens map[page.Node]bool
+	// surveyed is what that survey found, and frames has the document in each iframe.
+	surveyed script.Survey
+	frames   map[page.Node]*page.Document
+}
+
+func (f *fetched) frameIn(owner page.Node) *page.Document {
+	if f == nil || f.frames[owner] == nil || f.frames[owner].Gone() {
+		return nil
+	}
+	return f.frames[owner]
+}
+
+// takeWhole makes the tree that of an earlier read, and returns the hints for it.
+func (t *tree) takeWhole(earlier *fetched, found script.Survey) []script.Hint {
+	t.root, t.listens, t.listensKnown, t.reused = earlier.root, earlier.listens, true, true
+	t.survey, t.surveyed = found.Number, found
+	t.takeOver(earlier, earlier.below(earlier.root))
+	return found.Hints
 }
 
 // keepFetched stores the nodes that a read fetched in its window, if there are enough to be worth reusing.
@@ -28,7 +51,13 @@ func (w *window) keepFetched(r *reader) {
 	w.fetched = map[string]*fetched{}
 	for loader, t := range r.trees {
 		if t.survey > 0 && !t.fromDOM && t.document.Session == r.page.Session() {
-			w.fetched[loader] = &fetched{survey: t.survey, root: t.root, nodes: t.asFetched, listens: t.listens}
+			frames := map[page.Node]*page.Document{}
+			for owner, inner := range t.frames {
+				if inner != nil {
+					frames[owner] = inner.document
+				}
+			}
+			w.fetched[loader] = &fetched{t.survey, t.root, t.asFetched, t.listens, t.surveyed, frames}
 		}
 	}
 }

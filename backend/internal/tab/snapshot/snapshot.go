@@ -52,17 +52,12 @@ func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if v.Brief {
-		v.window, w.unseen = w, true
-		warnings := warningsIn(w.all())
-		return v.showAll(warnings[:fit(warnings, budget)]), nil
-	}
 	shown := w.lines
 	if o.Collapse {
 		shown = v.landmarks.collapse(w, budget)
 	}
 	if !o.narrowed() {
-		v.window = w
+		v.window, v.unseen, v.stale = w, false, false
 		v.landmarks.remember(w)
 	}
 

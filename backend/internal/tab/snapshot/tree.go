@@ -11,6 +11,7 @@ import (
 
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/script"
 )
 
 // tree is as much of one document's accessibility tree as a read has needed so far.
@@ -36,6 +37,7 @@ type tree struct {
 	// come from an earlier read.
 	asFetched map[page.Node]node
 	survey    int
+	surveyed  script.Survey
 	reused    bool
 	hints
 }

@@ -35,8 +35,6 @@ type window struct {
 	sequence   int
 	skipFrames bool
 	budget     int
-	// unseen is set when a brief reply left some of it out.
-	unseen bool
 }
 
 func (w *window) partial() bool { return w.from != nil || w.next != nil }

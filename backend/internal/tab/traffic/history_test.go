@@ -14,8 +14,8 @@ import (
 
 func TestEventsAreReadAcrossChunksAndNotWhileThePersonHoldsTheTab(t *testing.T) {
 	held := false
-	r := Listener{Log: &Log{}, Private: func() bool { return held }}
-	r.Log.start(Request{id: "1"})
+	r := Listener{Log: &Log{}, Effects: unfollowed{}, Private: func() bool { return held }}
+	r.Log.start(Request{id: "1"}, r.Effects)
 	stream := ": hello\r\n\r\nevent: price\r\ndata: 安\r\ndata: two\r\n\r\ndata: " + strings.Repeat("x", 10*maxMessageText) + "\n\n"
 	for i := range len(stream) {
 		r.onData("1", []byte(stream[i:i+1]))
@@ -30,8 +30,8 @@ func TestEventsAreReadAcrossChunksAndNotWhileThePersonHoldsTheTab(t *testing.T) 
 
 func TestAnErrorStatusIsToldOnceAndBeforeItsBodyEnds(t *testing.T) {
 	told := 0
-	r := Listener{Log: &Log{}, Answered: func(string, int) {}, Ended: func(Request) {}, WentWrong: func(Request) { told++ }}
-	r.Log.start(Request{id: "1"})
+	r := Listener{Log: &Log{}, Effects: unfollowed{}, Answered: func(string, int) {}, WentWrong: func(Request) { told++ }}
+	r.Log.start(Request{id: "1"}, r.Effects)
 	r.onResponse("1", &network.Response{Status: 500})
 	assert.Equal(t, 1, told)
 	r.end("1", func(*Request) {})
@@ -56,3 +56,9 @@ func TestAnArchiveHasNothingOfWhatThePersonDid(t *testing.T) {
 	assert.Contains(t, string(file), "https://bank.test/me")
 	assert.NotRegexp(t, "balance|X-User", string(file))
 }
+
+type unfollowed struct{}
+
+func (unfollowed) RequestStarted(Request) bool { return false }
+func (unfollowed) RequestChanged(Request) bool { return false }
+func (unfollowed) Messaged(Request, Message)   {}

@@ -25,16 +25,19 @@ type Listener struct {
 	Log *Log
 	// Private reports whether the person holds the tab. Only a request's path is kept then.
 	Private func() bool
-	// Recurs notes a script's request, and reports whether the page keeps making it by itself.
-	Recurs         func(origin string) bool
-	Started, Ended func(Request)
-	// WentWrong is called once for each request that fails or gets an error status.
+	Effects Effects
+	// WentWrong is called once for each request that fails or gets an error status, unless Effects has told an agent.
 	WentWrong func(Request)
 	// Answered and Failed are also called for requests that the log does not have.
 	Answered func(id string, status int)
 	Failed   func(id, failure string)
-	// Messaged is called for each WebSocket message.
-	Messaged func(sent bool)
+}
+
+// Effects is the ledger that follows each request.
+type Effects interface {
+	RequestStarted(Request) (repeated bool)
+	RequestChanged(Request) (told bool)
+	Messaged(socket Request, message Message)
 }
 
 // Listen records a session's requests once the returned command has been sent.
@@ -82,17 +85,16 @@ func (r Listener) onRequest(s *cdp.Session, e network.EventRequestWillBeSent) {
 			request.Origin += fmt.Sprintf(" %d:%d", frame.LineNumber, frame.ColumnNumber)
 		}
 	}
-	if e.Type == network.ResourceTypeFetch || e.Type == network.ResourceTypeXHR {
-		request.Recurring = r.Recurs(request.Origin)
-	}
 	if e.RedirectResponse != nil {
 		r.onResponse(e.RequestID, e.RedirectResponse)
 	}
 	// A redirect keeps its id. Its last hop is reported after the next one, so that a waiter never sees a gap.
 	hop := r.Log.change(e.RequestID, func(hop *Request) { hop.Ended = time.Now() })
-	r.Started(r.Log.start(request))
+	if r.Effects.RequestStarted(r.Log.start(request, r.Effects)) {
+		r.Log.change(e.RequestID, func(request *Request) { request.Recurring = true })
+	}
 	if hop != nil {
-		r.Ended(*hop)
+		r.Effects.RequestChanged(*hop)
 	}
 }
 
@@ -145,7 +147,7 @@ func (r Listener) onResponse(id network.RequestID, response *network.Response) {
 		}
 	})
 	// A page seldom reads the body of an error, and then the request may never end.
-	if answered != nil && answered.Failed() {
+	if answered != nil && !r.Effects.RequestChanged(*answered) && answered.Failed() {
 		r.WentWrong(*answered)
 	}
 }
@@ -154,10 +156,7 @@ func (r Listener) end(id network.RequestID, note func(*Request)) {
 	if ended := r.Log.change(id, func(request *Request) {
 		request.Ended = time.Now()
 		note(request)
-	}); ended != nil {
-		if ended.Failed() && ended.Status < http.StatusBadRequest {
-			r.WentWrong(*ended)
-		}
-		r.Ended(*ended)
+	}); ended != nil && !r.Effects.RequestChanged(*ended) && ended.Failed() && ended.Status < http.StatusBadRequest {
+		r.WentWrong(*ended)
 	}
 }

@@ -86,12 +86,12 @@ func (l *Log) After(since int) (requests []Request, lost int) {
 	return requests, lost
 }
 
-// Running returns the requests that have not ended, oldest first, without the WebSockets.
+// Running returns the requests that have not ended, oldest first.
 func (l *Log) Running() (running []Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, request := range l.running {
-		if !IsFavicon(request.URL) && request.Type != network.ResourceTypeWebSocket {
+		if !IsFavicon(request.URL) {
 			running = append(running, *request)
 		}
 	}
@@ -122,23 +122,29 @@ func (l *Log) AbandonSession(s *cdp.Session) {
 }
 
 func (l *Log) abandon(which func(*Request) bool) {
+	var abandoned []Request
 	l.mu.Lock()
-	defer l.mu.Unlock()
 	for id, request := range l.running {
 		if which(request) {
 			request.Ended, request.Failure = time.Now(), Aborted
+			abandoned = append(abandoned, *request)
 			delete(l.running, id)
 		}
 	}
+	l.mu.Unlock()
+	for _, request := range abandoned {
+		request.effects.RequestChanged(request)
+	}
 }
 
-func (l *Log) start(request Request) Request {
+func (l *Log) start(request Request, effects Effects) Request {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.running == nil {
 		l.running = map[network.RequestID]*Request{}
 	}
 	request.Number, request.Visit, request.From = l.requests.Last()+1, l.visit, l.mocked[request.id]
+	request.effects = effects
 	delete(l.mocked, request.id)
 	l.requests.Add(&request)
 	l.running[request.id] = &request

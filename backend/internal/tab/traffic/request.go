@@ -68,6 +68,7 @@ type Request struct {
 
 	id      network.RequestID
 	session *cdp.Session
+	effects Effects
 	// issued and finished are seconds on the browser's clock.
 	issued, finished float64
 	phases           *network.ResourceTiming

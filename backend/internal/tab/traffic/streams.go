@@ -41,7 +41,7 @@ func (r Listener) listenToStreams(s *cdp.Session) {
 	cdp.On(s, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
 		request := r.newRequest(s, e.RequestID, &network.Request{Method: http.MethodGet, URL: e.URL}, e.Initiator)
 		request.Type, request.Loader = network.ResourceTypeWebSocket, r.Log.Visit().Loader
-		r.Log.start(request)
+		r.Log.start(request, r.Effects)
 	})
 	cdp.On(s, network.WebSocketHandshakeResponseReceived, func(e network.EventWebSocketHandshakeResponseReceived) {
 		r.Log.change(e.RequestID, func(request *Request) {
@@ -63,8 +63,9 @@ func (r Listener) listenToStreams(s *cdp.Session) {
 			if e.Response.Opcode != 1 {
 				text = fmt.Sprintf("(%d bytes of binary data)", len(strings.TrimRight(text, "="))*3/4)
 			}
-			r.addMessage(e.RequestID, Message{Sent: sent, Text: text})
-			r.Messaged(sent)
+			if socket := r.addMessage(e.RequestID, Message{Sent: sent, Text: text}); socket != nil {
+				r.Effects.Messaged(*socket, Message{Sent: sent, Text: text})
+			}
 		})
 	}
 	cdp.On(s, network.EventSourceMessageReceived, func(e network.EventEventSourceMessageReceived) {
@@ -72,9 +73,9 @@ func (r Listener) listenToStreams(s *cdp.Session) {
 	})
 }
 
-func (r Listener) addMessage(id network.RequestID, message Message) {
+func (r Listener) addMessage(id network.RequestID, message Message) *Request {
 	private := r.Private()
-	r.Log.change(id, func(request *Request) {
+	return r.Log.change(id, func(request *Request) {
 		if request.MessageCount++; private || request.Private {
 			return
 		}
@@ -93,8 +94,9 @@ func (r Listener) followEvents(s *cdp.Session, id network.RequestID) {
 
 func (r Listener) onData(id network.RequestID, data []byte) {
 	var blocks []string
-	r.Log.change(id, func(request *Request) {
-		if request.Read = true; len(data) > 0 {
+	first := false
+	read := r.Log.change(id, func(request *Request) {
+		if first, request.Read = !request.Read, true; len(data) > 0 {
 			blocks = strings.Split(request.unfinished+strings.ReplaceAll(string(data), "\r", ""), "\n\n")
 			last := blocks[len(blocks)-1]
 			// Keep a long event's start, which is shown, and its end, which may be half of the blank line that ends it.
@@ -104,6 +106,9 @@ func (r Listener) onData(id network.RequestID, data []byte) {
 			blocks, request.unfinished = blocks[:len(blocks)-1], last
 		}
 	})
+	if first {
+		r.Effects.RequestChanged(*read)
+	}
 	for _, block := range blocks {
 		if message, isEvent := parseEvent(block); isEvent {
 			r.addMessage(id, message)

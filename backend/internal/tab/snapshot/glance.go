@@ -1,0 +1,103 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"pillion/backend/internal/tab/page"
+)
+
+// messageBudget is how much is read of a place that may hold a message.
+const messageBudget = 400
+
+// BeginGlance is Baseline for a brief reply. The target may be nil.
+func (v *View) BeginGlance(ctx context.Context, target *Element) error {
+	d, err := v.main(ctx)
+	if err == nil && target != nil && target.Document != d {
+		err = target.Document.Engine().BeginGlance(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	v.stale = true
+	return d.Engine().BeginGlance(ctx)
+}
+
+// LooksDifferent reports whether the top document's text has changed since BeginGlance, or with focus, the focus.
+func (v *View) LooksDifferent(ctx context.Context, focus bool) (bool, error) {
+	d, err := v.main(ctx)
+	if err != nil {
+		return false, err
+	}
+	return d.Engine().LooksDifferent(ctx, focus)
+}
+
+// Glance reads only the alerts, dialogs and invalid fields, and returns those that are new to the agent. It also returns
+// the message that best shows how the step went, which for a document that has just arrived may be its heading.
+func (v *View) Glance(ctx context.Context, budget int, arrived bool) (text, message string, err error) {
+	if _, err := v.main(ctx); err != nil {
+		return "", "", err
+	}
+	type found struct{ warnings, messages []Line }
+	documents, err := inEach(v.page.Documents(), func(d *page.Document) ([]found, error) {
+		warnings, messages, err := v.glanceAt(ctx, d, budget, arrived)
+		return []found{{warnings, messages}}, err
+	})
+	if err != nil {
+		return "", "", err
+	}
+	var warnings, messages []Line
+	for _, one := range documents {
+		warnings, messages = append(warnings, one.warnings...), append(messages, one.messages...)
+	}
+	known := v.warned
+	if !v.unseen && v.window != nil {
+		known = warningsIn(v.window.all())
+	}
+	v.warned, v.unseen, v.stale = warnings[:fit(warnings, budget-noteRoom)], true, true
+	if arrived {
+		return v.showAll(v.warned), headline(slices.Concat(warnings, messages)), nil
+	}
+	news := &Comparison{view: v, edits: slices.DeleteFunc(diff(known, v.warned), func(e edit) bool {
+		return e.mark == removed || e.focusOnly()
+	})}
+	v.memory.beginRead()
+	text = strings.Join(news.write(news.edits), "\n")
+	v.markTwins(v.warned)
+	return text, cmp.Or(news.Appeared(), messageIn(messages, "heading", "text paragraph")), nil
+}
+
+func (v *View) glanceAt(ctx context.Context, d *page.Document, budget int, arrived bool) (warnings, messages []Line, err error) {
+	limited := ctx
+	if d.Frame.Parent != nil {
+		var cancel context.CancelFunc
+		limited, cancel = context.WithTimeout(ctx, frameTimeout)
+		defer cancel()
+	}
+	places, err := d.Engine().Glance(limited, arrived)
+	if err != nil && limited.Err() != nil {
+		return nil, nil, context.Cause(ctx) // A frame that does not answer has nothing to warn of.
+	}
+	if err == nil && d.Frame.Parent == nil {
+		v.page.SetTitle(places.Title)
+	}
+	r := v.reader(Options{Budget: budget})
+	read := func(nodes []page.Node, budget int) (lines []Line) {
+		var roots []root
+		var passages []passage
+		if err == nil {
+			roots, err = r.rootsAt(ctx, d, budget, nodes...)
+		}
+		if err == nil {
+			passages, err = r.each(ctx, roots, budget)
+		}
+		for _, p := range passages {
+			lines = append(lines, p.lines...)
+		}
+		return lines
+	}
+	warnings, messages = warningsIn(read(places.Warnings, budget)), read(places.Messages, messageBudget)
+	return warnings, messages, err
+}
