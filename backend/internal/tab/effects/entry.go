@@ -42,6 +42,8 @@ type Entry struct {
 	proven bool
 	// chain is when the first began of the timers that it renews.
 	chain time.Time
+	// novel marks a step's first request to an address of the page's own site.
+	novel bool
 	// inInput marks a timer that a handler of the input set, and debounce one that puts off the input's result.
 	inInput, debounce bool
 	// idle marks a timer whose callback has so far changed nothing.
@@ -94,7 +96,8 @@ func (e *Entry) awaitedUntil(depth Depth) time.Time {
 	case e.Kind == Timer && e.Delay == 0:
 		return e.Began.Add(shortTimer)
 	case e.Kind == Request:
-		return slices.MinFunc([]time.Time{e.Began.Add(requestLimit), e.givenUpUnread()}, time.Time.Compare)
+		// The browser sends a host only a few at a time, so one may be in line for as long as others end.
+		return slices.MinFunc([]time.Time{latest(e.Began, e.step.news).Add(requestLimit), e.givenUpUnread()}, time.Time.Compare)
 	case e.Kind == Message && depth == ForAnyChange:
 		return e.Began.Add(requestLimit)
 	case e.Kind != Timer:

@@ -26,7 +26,7 @@ func (l *Ledger) RequestStarted(r traffic.Request) (repeated bool) {
 		repeated = l.begin(key{kind: Request, id: r.Number}, e)
 		// Adverts and trackers never run out of new addresses, so only the page's own site buys the step more time.
 		if step := e.step; step != nil && !step.addresses[r.URL+r.RequestBody] && domainOf(r.URL) == domainOf(r.Visit.URL) {
-			step.addresses[r.URL+r.RequestBody], step.news = true, now
+			step.addresses[r.URL+r.RequestBody], step.news, e.novel = true, now, true
 		}
 	})
 	return repeated

@@ -50,7 +50,7 @@ type Step struct {
 	began  time.Time
 	// sending is set until the input has been sent, and awaited while someone waits for the step.
 	sending, awaited bool
-	// progress is when the input or the latest request ended, and news when a request to a new address last began.
+	// progress is when the input or the latest request ended, and news when a novel request last began or ended.
 	progress, news time.Time
 	// woke is when any of its entries last ended.
 	woke      time.Time
@@ -178,6 +178,9 @@ func (l *Ledger) end(k key, completed bool) *Entry {
 		step.activity++
 		if step.woke = now; e.Kind == Request {
 			step.progress = now
+		}
+		if e.novel {
+			step.news = now
 		}
 	}
 	return e

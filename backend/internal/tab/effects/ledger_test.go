@@ -176,12 +176,17 @@ func TestAStepIsWaitedForExactly(t *testing.T) {
 				}
 			})
 		}},
+		"requests that wait in line": {takes: 5 * second, input: func(m *model) {
+			for n := range 30 {
+				m.get(fmt.Sprint("/item/", n), time.Duration(1+n/6)*second, m.draw)
+			}
+		}},
 		"requests in a row":                {input: func(m *model) { inARow(m, 6, 0) }, takes: 4200 * ms},
 		"requests in a row, with pauses":   {input: func(m *model) { inARow(m, 6, 100) }, takes: 4800 * ms},
 		"requests without end":             {input: func(m *model) { inARow(m, 99, 0) }, takes: 8 * second, open: []string{"GET /item/88"}},
 		"adverts without end":              {input: func(m *model) { adverts(m, 0) }, takes: 2600 * ms, open: []string{"GET https://adverts.test/3"}},
 		"a slow request":                   {input: func(m *model) { m.get("/slow?q=1", never, nil) }, takes: 2600 * ms, open: []string{"GET /slow"}},
-		"a poll that it starts":            {input: func(m *model) { poll(m, 700*ms, 50) }, takes: 2600 * ms, open: []string{"GET /poll"}},
+		"a poll that it starts":            {input: func(m *model) { poll(m, 700*ms, 50) }, takes: 3300 * ms, open: []string{"GET /poll"}},
 		"a cleared timer":                  {input: func(m *model) { m.timeout(450, nil)() }},
 		"timers that were not seen":        {input: func(m *model) { m.Timed("", effects.Timers{Unseen: true}) }, takes: 500 * ms},
 		"a loop that it starts":            {input: func(m *model) { m.draw(); loop(m, 100) }, takes: 1100 * ms},

@@ -17,7 +17,7 @@ const (
 	// unseenGrace is given to a step that seems to have done nothing, for work that has no events, such as a worker's.
 	unseenGrace = 250 * time.Millisecond
 
-	// requestLimit is how long a step may go without a new request, and stepLimit how long it is waited for in all.
+	// requestLimit is how long a step may go without a novel request, and stepLimit how long it is waited for in all.
 	requestLimit = 2600 * time.Millisecond
 	stepLimit    = 8 * time.Second
 	// changeLimit is how long a DOM that keeps changing is followed, or a timer of the step's that keeps renewing itself.
