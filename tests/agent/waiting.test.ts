@@ -193,6 +193,11 @@ describe("a brief reply", () => {
     expect((await briefly(click("Go"))).includes("No change seen")).toBe(unchanged);
   });
 
+  test("shows a dialog that a style has opened", async () => {
+    await open(`${button("box.style.display = 'block'")}<dialog id=box><button>Rename</button></dialog>`);
+    expect(await briefly(click("Go"))).toContain('button "Rename"');
+  });
+
   test("gives each warning once, from a frame or far down too, and the next full reply only its own change", async () => {
     const frame = site.page(
       `<script>onmessage = () => document.body.innerHTML = "<p role=alert>Card declined"</script><body>`,

@@ -121,6 +121,7 @@ export class Operator {
         const line = among(text);
         if (!line) continue;
         this.characters += text.length;
+        if (process.env.PILLION_TEST_SHOW_REPLIES) console.error(read, text);
         if (!this.hands.refsLast) this.known = "";
         this.learn(text);
         return line;
