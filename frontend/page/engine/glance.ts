@@ -2,8 +2,7 @@
 import { changeCount, changedNodes, observe } from "./changes";
 import { activeElement, allRoots, contains, elementOf, is, isVisible, selectAll, shownText } from "./tree";
 
-const warnings =
-  "dialog,[role~=alert],[role~=alertdialog],[role~=dialog],[aria-invalid]:not([aria-invalid=false])";
+const warnings = "dialog,[role~=alert],[role~=alertdialog],[role~=dialog],[aria-invalid]:not([aria-invalid=false])";
 const fields = ":is(input,select,textarea):invalid";
 const headings = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const maxWarnings = 12;

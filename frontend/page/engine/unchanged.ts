@@ -114,7 +114,8 @@ export class Comparer {
     const outer = this.open.at(-1);
     if (state && whole && !state.changed) {
       this.unchanged.length = state.listed;
-      if (element.hasChildNodes()) this.unchanged.push(element);
+      // Fetching any node brings every frame's layout up to date, so among many frames even their owners are worth reusing.
+      if (element.hasChildNodes() || element instanceof HTMLIFrameElement) this.unchanged.push(element);
     } else if (outer) {
       outer.changed = true;
     }
