@@ -27,7 +27,7 @@ const MEASURES: Record<string, (bench: measures.Bench) => Promise<Row[]>> = {
   replay,
   live: ({ rounds }) => liveRows(rounds),
   // Both mostly wait, and each counts only its own processes.
-  idle: async (bench) => (await Promise.all([measures.idle(bench), scale.tabs(bench)])).flat(),
+  idle: async (bench) => (await Promise.all([scale.apart(measures.idle)(bench), scale.tabs(bench)])).flat(),
   memory: measures.memory,
   ...TASKS,
 };

@@ -17,7 +17,7 @@ function memoryRow(where: string, run: Run): Row {
   return limitRow(`own memory of the backend ${where}`, "MB", memoryOf(run.home.endpoint.pid), 60, others);
 }
 
-/** Gives a measure a Pillion of its own, since the history cache keeps a huge page in its process for minutes. */
+/** Gives a measure a Pillion of its own, since the history cache keeps a huge page for minutes, and then works to drop it. */
 export function apart(measure: (bench: Bench) => Promise<Row[]>) {
   return async (bench: Bench): Promise<Row[]> => {
     const pillion = await Run.prepare(PILLION);

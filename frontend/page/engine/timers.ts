@@ -7,9 +7,9 @@ import { closest, is, nextFrame } from "./tree";
 
 const oneFrame = 16;
 const longestFollowed = 2000;
-/** A call costs the page about 40 µs, and one that gets a mark several times that. */
-const floodSize = 300;
-const markCost = 4;
+/** Each call slows the page, and one that gets a mark several times as much. So a script is followed only this far. */
+const floodSize = 256;
+const markCost = 8;
 const inputEvents =
   /^(pointer|mouse|(dbl|aux)?click|contextmenu|key|(before)?input|change|submit|focus|blur|drop|drag|paste)/;
 
@@ -63,10 +63,10 @@ function mark(delay: number, interval: boolean): number {
 function onCall(event: Event): void {
   if (!batch) queueMicrotask(flush);
   batch ??= { set: new Map(), cleared: [], calls: 0, clearedLast: false };
-  const wasFlood = batch.calls >= floodSize;
+  if (batch.calls >= floodSize) return;
   const [name = "", given, during = "", length, ...words] = String((event as CustomEvent).detail).split(" ");
   batch.calls += Number(given) > oneFrame ? markCost : 1;
-  if (batch.calls >= floodSize && !wasFlood) report({ unseen: true });
+  if (batch.calls >= floodSize) report({ unseen: true });
   const follows = batch.clearedLast;
   batch.clearedLast = name.startsWith("clear");
   if (batch.clearedLast) {
