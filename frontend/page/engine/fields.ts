@@ -127,6 +127,12 @@ export function isOn(node: Node): boolean | null {
   return state ? state === "true" : null;
 }
 
+/** Whether a required field is still empty, which is no error until it has been tried. */
+export function isUntried(element: Element): boolean {
+  const missing = "validity" in element && element.validity instanceof ValidityState && element.validity.valueMissing;
+  return missing && !is(element, ":user-invalid,[aria-invalid=true]");
+}
+
 /** The element with keyboard focus, if any. */
 export function focused(): Element | null {
   const active = activeElement();

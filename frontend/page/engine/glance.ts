@@ -1,10 +1,11 @@
 // What a brief reply needs of a document, found without reading the rest.
 import { changeCount, changedNodes, observe } from "./changes";
+import { isUntried } from "./fields";
+import { headings } from "./selectors";
 import { activeElement, allRoots, contains, elementOf, is, isVisible, selectAll, shownText } from "./tree";
 
 const warnings = "dialog,[role~=alert],[role~=alertdialog],[role~=dialog],[aria-invalid]:not([aria-invalid=false])";
 const fields = ":is(input,select,textarea):invalid";
-const headings = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const maxWarnings = 12;
 const maxMessages = 4;
 const longestMessage = 400;
@@ -62,9 +63,6 @@ export function glance(arrived: boolean): { title: string; warnings: Node[]; mes
     );
   }
   before = undefined;
-  // A required field that is still empty is no error until it has been tried.
-  const warning = selectAll(`${warnings},${fields}`, roots).filter(
-    (found) => is(found, `${warnings},:user-invalid`) || !(found as HTMLInputElement).validity.valueMissing,
-  );
+  const warning = selectAll(`${warnings},${fields}`, roots).filter((found) => is(found, warnings) || !isUntried(found));
   return { title: document.title, warnings: outermost(warning, maxWarnings), messages };
 }

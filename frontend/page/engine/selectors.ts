@@ -1,4 +1,4 @@
-// The kinds of element that can be operated.
+// The kinds of element that can be operated, or that name what follows.
 import { fieldRoles, widgetRoles } from "../words.generated";
 
 export function withRoles(roles: string): string {
@@ -8,6 +8,7 @@ export function withRoles(roles: string): string {
     .join(",");
 }
 
+export const headings = "h1,h2,h3,h4,h5,h6,[role=heading]";
 export const editable = '[contenteditable]:not([contenteditable="false"])';
 export const interactive = `a[href],button,input,select,textarea,summary,${editable},${withRoles(`${widgetRoles} ${fieldRoles}`)}`;
 /** The controls that take their name from outside themselves. */

@@ -4,7 +4,7 @@ import { stateOf } from "./aim";
 import { labelsOf, labelText } from "./labels";
 import { guessLabel, isSurface, withoutGlyphs } from "./names";
 import { secrecyOf } from "./secrets";
-import { interactive, labelable } from "./selectors";
+import { headings, interactive, labelable } from "./selectors";
 import { roleOf } from "./semantics";
 import {
   childrenOf,
@@ -36,7 +36,6 @@ interface Surroundings {
 
 const rows = "tr,li,[role=row],[role=listitem]";
 const cells = "td,th,[role=cell],[role=gridcell],[role=rowheader]";
-const headings = "h1,h2,h3,h4,h5,h6,[role=heading]";
 const dialogs = "dialog,[role=dialog],[role=alertdialog]";
 const areas = `body,main,nav,aside,[role=main],[role=navigation],[role=menu],[role=listbox],[role=tablist],${dialogs}`;
 const wordless =

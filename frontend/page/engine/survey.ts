@@ -1,7 +1,7 @@
 // What the accessibility tree leaves out: clickable things, scrollers, and the kind of each field.
 import { changeCount, observe } from "./changes";
 import { drawnText, editorOf, relayFor, spokenTexts } from "./editors";
-import { editorText } from "./fields";
+import { editorText, isUntried } from "./fields";
 import { shiftedColumn } from "./grid";
 import {
   guessLabel,
@@ -88,10 +88,6 @@ interface Hint {
   disabled?: boolean;
 }
 
-function isEmptyButRequired(element: Element): boolean {
-  return "validity" in element && element.validity instanceof ValidityState && element.validity.valueMissing;
-}
-
 function fieldHint(element: Element): Hint["field"] {
   const options = element instanceof HTMLSelectElement ? [...element.options].filter((option) => !option.hidden) : [];
   const input = element instanceof HTMLInputElement ? element : undefined;
@@ -105,7 +101,7 @@ function fieldHint(element: Element): Hint["field"] {
     placeholder: element.getAttribute("placeholder") ?? "",
     options: options.slice(0, maxOptions).map((option) => option.label),
     optionCount: options.length,
-    untried: isEmptyButRequired(element) && !is(element, ":user-invalid,[aria-invalid=true]"),
+    untried: isUntried(element),
   };
 }
 

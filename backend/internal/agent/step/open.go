@@ -22,7 +22,7 @@ type lateFailures struct {
 type lateFailure struct{ agent, text string }
 
 func (l *lateFailures) add(agent, tab string, e effects.Entry) {
-	text := fmt.Sprintf("Request failed: %s %s %s", e.Request.Method, quote.Cut(e.Request.URL, MaxAddress), e.Request.Result())
+	text := e.Request.Problem(MaxAddress)
 	if e.Kind == effects.Message || !e.Request.Failed() {
 		text = "Never answered, so it may or may not have been carried out: " + quote.Cut(e.String(), MaxAddress)
 	}

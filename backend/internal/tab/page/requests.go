@@ -1,11 +1,8 @@
 package page
 
 import (
-	"fmt"
-
 	"github.com/chromedp/cdproto/network"
 
-	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/traffic"
 )
@@ -25,8 +22,7 @@ func (p *Page) recordRequests(s *cdp.Session) {
 func (p *Page) reportFailure(request traffic.Request) {
 	// The reply to a navigation already reports the main document's status.
 	if !traffic.IsFavicon(request.URL) && (request.Type != network.ResourceTypeDocument || !p.isMainLoader(request.Loader)) {
-		problem := fmt.Sprintf("Request failed: %s %s %s", request.Method, quote.Cut(request.URL, maxProblemText),
-			request.Result())
+		problem := request.Problem(maxProblemText)
 		if request.From == traffic.FromMock {
 			problem += " (mock)"
 		}

@@ -80,24 +80,28 @@ func (v *View) glanceAt(ctx context.Context, d *page.Document, budget int, arriv
 	if err != nil && limited.Err() != nil {
 		return nil, nil, context.Cause(ctx) // A frame that does not answer has nothing to warn of.
 	}
-	if err == nil && d.Frame.Parent == nil {
+	if err != nil {
+		return nil, nil, err
+	}
+	if d.Frame.Parent == nil {
 		v.page.SetTitle(places.Title)
 	}
 	r := v.reader(Options{Budget: budget})
-	read := func(nodes []page.Node, budget int) (lines []Line) {
-		var roots []root
-		var passages []passage
-		if err == nil {
-			roots, err = r.rootsAt(ctx, d, budget, nodes...)
-		}
-		if err == nil {
-			passages, err = r.each(ctx, roots, budget)
-		}
-		for _, p := range passages {
-			lines = append(lines, p.lines...)
-		}
-		return lines
+	if warnings, err = r.linesAt(ctx, d, budget, places.Warnings); err == nil {
+		messages, err = r.linesAt(ctx, d, messageBudget, places.Messages)
 	}
-	warnings, messages = warningsIn(read(places.Warnings, budget)), read(places.Messages, messageBudget)
-	return warnings, messages, err
+	return warningsIn(warnings), messages, err
+}
+
+// linesAt reads each of some nodes within the same budget, and joins their lines.
+func (r *reader) linesAt(ctx context.Context, d *page.Document, budget int, nodes []page.Node) (lines []Line, err error) {
+	roots, err := r.rootsAt(ctx, d, budget, nodes...)
+	if err != nil {
+		return nil, err
+	}
+	passages, err := r.each(ctx, roots, budget)
+	for _, p := range passages {
+		lines = append(lines, p.lines...)
+	}
+	return lines, err
 }

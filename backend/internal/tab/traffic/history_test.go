@@ -15,7 +15,7 @@ import (
 func TestEventsAreReadAcrossChunksAndNotWhileThePersonHoldsTheTab(t *testing.T) {
 	held := false
 	r := Listener{Log: &Log{}, Effects: unfollowed{}, Private: func() bool { return held }}
-	r.Log.start(Request{id: "1"}, r.Effects)
+	r.Log.start(Request{id: "1"})
 	stream := ": hello\r\n\r\nevent: price\r\ndata: 安\r\ndata: two\r\n\r\ndata: " + strings.Repeat("x", 10*maxMessageText) + "\n\n"
 	for i := range len(stream) {
 		r.onData("1", []byte(stream[i:i+1]))
@@ -31,7 +31,7 @@ func TestEventsAreReadAcrossChunksAndNotWhileThePersonHoldsTheTab(t *testing.T) 
 func TestAnErrorStatusIsToldOnceAndBeforeItsBodyEnds(t *testing.T) {
 	told := 0
 	r := Listener{Log: &Log{}, Effects: unfollowed{}, Answered: func(string, int) {}, WentWrong: func(Request) { told++ }}
-	r.Log.start(Request{id: "1"}, r.Effects)
+	r.Log.start(Request{id: "1"})
 	r.onResponse("1", &network.Response{Status: 500})
 	assert.Equal(t, 1, told)
 	r.end("1", func(*Request) {})

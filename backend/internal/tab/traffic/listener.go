@@ -90,7 +90,7 @@ func (r Listener) onRequest(s *cdp.Session, e network.EventRequestWillBeSent) {
 	}
 	// A redirect keeps its id. Its last hop is reported after the next one, so that a waiter never sees a gap.
 	hop := r.Log.change(e.RequestID, func(hop *Request) { hop.Ended = time.Now() })
-	if r.Effects.RequestStarted(r.Log.start(request, r.Effects)) {
+	if r.Effects.RequestStarted(r.Log.start(request)) {
 		r.Log.change(e.RequestID, func(request *Request) { request.Recurring = true })
 	}
 	if hop != nil {
@@ -101,7 +101,7 @@ func (r Listener) onRequest(s *cdp.Session, e network.EventRequestWillBeSent) {
 func (r Listener) newRequest(s *cdp.Session, id network.RequestID, sent *network.Request, by *network.Initiator) Request {
 	request := Request{
 		Method: sent.Method, URL: quote.Cut(sent.URL, maxURL), Started: time.Now(), RequestHeaders: sent.Headers,
-		id: id, session: s,
+		id: id, session: s, effects: r.Effects,
 	}
 	for _, part := range sent.PostDataEntries {
 		request.RequestBody += string(part.Bytes)

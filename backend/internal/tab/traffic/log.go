@@ -137,14 +137,13 @@ func (l *Log) abandon(which func(*Request) bool) {
 	}
 }
 
-func (l *Log) start(request Request, effects Effects) Request {
+func (l *Log) start(request Request) Request {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.running == nil {
 		l.running = map[network.RequestID]*Request{}
 	}
 	request.Number, request.Visit, request.From = l.requests.Last()+1, l.visit, l.mocked[request.id]
-	request.effects = effects
 	delete(l.mocked, request.id)
 	l.requests.Add(&request)
 	l.running[request.id] = &request

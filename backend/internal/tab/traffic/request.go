@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"pillion/backend/internal/base/history"
+	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/formats/stack"
 )
@@ -84,6 +85,11 @@ func (r Request) Streams() bool {
 // CarriesMessages reports whether it is a WebSocket or an event stream.
 func (r Request) CarriesMessages() bool {
 	return r.Type == network.ResourceTypeEventSource || r.Type == network.ResourceTypeWebSocket || r.MimeType == eventStream
+}
+
+// Problem tells an agent that the request failed, with at most limit characters of its address.
+func (r Request) Problem(limit int) string {
+	return fmt.Sprintf("Request failed: %s %s %s", r.Method, quote.Cut(r.URL, limit), r.Result())
 }
 
 // Result is the request's status, failure or "pending".

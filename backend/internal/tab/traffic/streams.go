@@ -41,7 +41,7 @@ func (r Listener) listenToStreams(s *cdp.Session) {
 	cdp.On(s, network.WebSocketCreated, func(e network.EventWebSocketCreated) {
 		request := r.newRequest(s, e.RequestID, &network.Request{Method: http.MethodGet, URL: e.URL}, e.Initiator)
 		request.Type, request.Loader = network.ResourceTypeWebSocket, r.Log.Visit().Loader
-		r.Log.start(request, r.Effects)
+		r.Log.start(request)
 	})
 	cdp.On(s, network.WebSocketHandshakeResponseReceived, func(e network.EventWebSocketHandshakeResponseReceived) {
 		r.Log.change(e.RequestID, func(request *Request) {
