@@ -23,7 +23,8 @@ export abstract class Application {
   /** Holds its data and settings, and is removed by stop. */
   folder = "";
   protected port = 0;
-  private server?: ChildProcess;
+  /** Latest first, so that a server stops before its database. */
+  private readonly servers: ChildProcess[] = [];
 
   /** Writes its settings and data, and starts it with serve. */
   protected abstract launch(): Promise<void>;
@@ -35,9 +36,10 @@ export abstract class Application {
   }
 
   async stop(): Promise<void> {
-    if (this.server && isRunning(this.server)) {
-      this.server.kill();
-      await once(this.server, "exit");
+    for (const server of this.servers.splice(0)) {
+      if (!isRunning(server)) continue;
+      server.kill();
+      await once(server, "exit");
     }
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
@@ -60,9 +62,23 @@ export abstract class Application {
   }
 
   /** Starts its server, and waits until that answers. */
-  protected async serve(program: string, ...args: string[]): Promise<void> {
+  protected serve(program: string, ...args: string[]): Promise<void> {
+    const answers = () =>
+      fetch(this.url(), { redirect: "manual" }).then(
+        ({ status }) => status < 400,
+        () => false,
+      );
+    return this.keepRunning(program, args, answers);
+  }
+
+  /** Starts a program that runs until stop, and waits until it is ready. */
+  protected async keepRunning(
+    program: string,
+    args: string[],
+    isReady: () => boolean | Promise<boolean>,
+  ): Promise<void> {
     const server = spawn(program, args, { ...this.spawnOptions(), stdio: ["ignore", "pipe", "pipe"] });
-    this.server = server;
+    this.servers.unshift(server);
     let said = "";
     for (const stream of [server.stdout, server.stderr]) {
       stream.on("data", (text) => {
@@ -71,10 +87,7 @@ export abstract class Application {
     }
     const answers = () => {
       if (!isRunning(server)) throw new Error(`${program} exited at its start:\n${said}`);
-      return fetch(this.url(), { redirect: "manual" }).then(
-        ({ status }) => status < 400,
-        () => false,
-      );
+      return isReady();
     };
     await until(() => `${program} to answer; it said: ${said}`, answers, START_TIMEOUT_MS);
   }

@@ -1,8 +1,9 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { useViewer } from "../viewer/person.ts";
+import { APPLICATIONS } from "./all.ts";
 import { START_TIMEOUT_MS } from "./application.ts";
 import { Django } from "./django.ts";
-import { expectOrder, order, otherOrder, signIn } from "./django-order.ts";
+import { expectOrder, order, otherOrder } from "./django-order.ts";
 import { replayAfterRestart } from "./task.ts";
 
 const app = new Django();
@@ -11,7 +12,7 @@ afterAll(() => app.stop());
 const { pillion, agent, arrive } = useViewer();
 
 test("an order that the person enters through the viewer replays with other values", async () => {
-  await signIn(app, agent);
+  await APPLICATIONS.django.signIn(agent, app);
   const person = await arrive({ viewport: { width: 1280, height: 1500 } });
   // The agent only lends the person its eyes.
   const click = async (selector: string) => {
@@ -69,6 +70,6 @@ test("an order that the person enters through the viewer replays with other valu
   expect(shown).not.toContain(order.customer);
   await person.close();
 
-  await replayAfterRestart(pillion, agent, otherOrder, () => signIn(app, agent));
+  await replayAfterRestart(pillion, agent, otherOrder, () => APPLICATIONS.django.signIn(agent, app));
   await expectOrder(app, otherOrder);
 });

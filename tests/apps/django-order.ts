@@ -1,5 +1,4 @@
 import { expect } from "vitest";
-import type { Agent } from "../harness/index.ts";
 import type { Django } from "./django.ts";
 
 export const order = {
@@ -34,14 +33,4 @@ export async function expectOrder(
     { product: await idOf("shop.product", "Hinge"), quantity: 4 },
     { product: await idOf("shop.product", "Nut"), quantity: 12 },
   ]);
-}
-
-export async function signIn(app: Django, agent: Agent): Promise<void> {
-  if (!(await agent.ok("browser_navigate", { url: app.url() })).includes("Log in")) return;
-  const actions = [
-    { op: "set_value", label: "Username", value: app.credentials.user },
-    { op: "set_value", label: "Password", value: app.credentials.password },
-    { op: "click", role: "button", name: "Log in" },
-  ];
-  await agent.ok("browser_act", { actions });
 }

@@ -2,14 +2,15 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { refOf } from "../harness/index.ts";
+import { APPLICATIONS } from "./all.ts";
 import { Django } from "./django.ts";
-import { expectOrder, order, otherOrder, signIn } from "./django-order.ts";
+import { expectOrder, order, otherOrder } from "./django-order.ts";
 import { useApplication } from "./fixture.ts";
 import { Task } from "./task.ts";
 
 const { app, agent, pillion } = useApplication(new Django());
 
-beforeAll(() => signIn(app, agent));
+beforeAll(() => APPLICATIONS.django.signIn(agent, app));
 
 test("the list of orders is extracted through its numbered pages", async () => {
   await agent.ok("browser_navigate", { url: app.url("/admin/shop/order/") });
@@ -52,6 +53,6 @@ test("an order with inline rows is entered", async () => {
   task.end("django");
   await expectOrder(app, order);
 
-  await task.replay(pillion, order, otherOrder, () => signIn(app, agent));
+  await task.replay(pillion, order, otherOrder, () => APPLICATIONS.django.signIn(agent, app));
   await expectOrder(app, otherOrder);
 });

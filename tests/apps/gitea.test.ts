@@ -1,10 +1,12 @@
 import { beforeAll, expect, test } from "vitest";
 import { refOf } from "../harness/index.ts";
+import { APPLICATIONS } from "./all.ts";
 import { useApplication } from "./fixture.ts";
 import { Gitea } from "./gitea.ts";
 import { Task } from "./task.ts";
 
-const { app, agent, act, pillion } = useApplication(new Gitea());
+const { app, agent, pillion } = useApplication(new Gitea());
+const signIn = () => APPLICATIONS.gitea.signIn(agent, app);
 
 const program = Array.from({ length: 200 }, (_, n) => (n % 2 ? `    return [${n}]` : `def step_${n}():`)).join("\n");
 
@@ -12,15 +14,6 @@ beforeAll(async () => {
   for (const file of ["first.py", "second.py"]) await app.addFile(file, program);
   await signIn();
 });
-
-async function signIn(): Promise<void> {
-  if (!(await agent.ok("browser_navigate", { url: app.url("/user/login") })).includes("Username or Email")) return;
-  await act(
-    { op: "set_value", label: "Username or Email Address", value: app.credentials.user },
-    { op: "set_value", role: "textbox", name: "Password", value: app.credentials.password },
-    { op: "click", role: "button", name: "Sign In" },
-  );
-}
 
 const change = { file: "first.py", added: "finish", message: "Round off the steps", issue: "Review the ending" };
 const edited = program.replace("[151]", "[151, 152]");

@@ -2,20 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { refOf } from "../harness/index.ts";
+import { APPLICATIONS } from "./all.ts";
 import { useApplication } from "./fixture.ts";
 import { JupyterLab } from "./jupyterlab.ts";
 import { Task } from "./task.ts";
 
-const { app, agent, act, pillion } = useApplication(new JupyterLab());
-
-async function signIn(): Promise<void> {
-  if (!(await agent.ok("browser_navigate", { url: app.url() })).includes("Password or token")) return;
-  await act(
-    { op: "set_value", label: "Password or token", value: app.credentials.password },
-    { op: "click", role: "button", name: "Log in", index: 0 },
-  );
-  await agent.ok("browser_wait", { text: "Terminal", timeoutMs: 40_000 });
-}
+const { app, agent, pillion } = useApplication(new JupyterLab());
+const signIn = () => APPLICATIONS.jupyterlab.signIn(agent, app);
 
 beforeAll(signIn);
 

@@ -1,21 +1,13 @@
 import { beforeAll, expect, test } from "vitest";
 import { refOf } from "../harness/index.ts";
+import { APPLICATIONS } from "./all.ts";
 import { useApplication } from "./fixture.ts";
 import { NodeRed } from "./node-red.ts";
 import { Task } from "./task.ts";
 
-const { app, agent, act, pillion } = useApplication(new NodeRed());
+const { app, agent, pillion } = useApplication(new NodeRed());
 
-beforeAll(async () => {
-  await agent.ok("browser_navigate", { url: app.url() });
-  await agent.ok("browser_wait", { text: "Username", timeoutMs: 40_000 });
-  await act(
-    { op: "set_value", label: "Username", value: app.credentials.user },
-    { op: "set_value", label: "Password", value: app.credentials.password },
-    { op: "click", role: "button", name: "Login" },
-  );
-  await agent.ok("browser_wait", { text: "Flow 1", timeoutMs: 40_000 });
-});
+beforeAll(() => APPLICATIONS["node-red"].signIn(agent, app));
 
 const endpoint = { path: "/greeting", answer: "Good morning" };
 
