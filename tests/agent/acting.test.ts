@@ -221,10 +221,8 @@ test("finds described targets, and fails rather than guess", async () => {
       { op: "type", placeholder: "Your city", value: "Oslo" },
     ),
   ).toContain('now "Oslo"');
-  expect(await act({ op: "click", text: "Send" })).toMatch(
-    /click \[e\d+\] button "Send now" \(found by accessibility tree\)/,
-  );
-  expect(await act({ op: "click", text: "Bare words" })).toContain("(found by DOM)");
+  expect(await act({ op: "click", text: "Send" })).toMatch(/click \[e\d+\] button "Send now"$/m);
+  expect(await act({ op: "click", text: "Bare words" })).toMatch(/click \[e\d+\] \w+ "Bare words"/);
   await act(
     { op: "click", testId: "go" },
     { op: "click", selector: "[data-testid]" },

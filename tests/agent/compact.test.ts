@@ -69,7 +69,7 @@ test("a chart's equal squares, decoy fields and a closed panel's lines do not fl
   expect(page).toContain("… and 192 more like it");
   expect(page).not.toMatch(/textbox|toolbar.*clickable/);
   expect(withoutRefs(await act({ op: "click", text: "Choice 3" }))).toMatch(
-    /\n- region "Panel"\n… and 30 more lines removed$/,
+    /\n- region "Panel"\n… and 30 more lines removed: e\d+ to e\d+$/,
   );
 });
 

@@ -74,6 +74,6 @@ test("without the Accessibility domain, reads use the DOM and say so", async () 
     { op: "set_value", ref: refOf(page, 'textbox "Name"'), value: "Ann" },
     { op: "click", role: "button", name: "Send" },
   ];
-  expect(await agent.ok("browser_act", { actions })).toMatch(/found by DOM[\s\S]*\+ .*"Sent"/);
+  expect(await agent.ok("browser_act", { actions })).toMatch(/click .* button "Send"[\s\S]*\+ .*"Sent"/);
   await site.saw("sent", "Ann");
 });

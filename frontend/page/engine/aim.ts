@@ -4,7 +4,20 @@ import { labelsOf } from "./labels";
 import { reveal } from "./scroll";
 import { interactive } from "./selectors";
 import { isDisabled } from "./semantics";
-import { boxesOf, closest, contains, elementOf, is, isRendered, isVisible, lineage, parentOf, shadowOf } from "./tree";
+import { isBoxedIn, isInPlainSight } from "./sight";
+import {
+  boxesOf,
+  closest,
+  contains,
+  elementOf,
+  is,
+  isRendered,
+  isVisible,
+  lineage,
+  parentOf,
+  selectAll,
+  shadowOf,
+} from "./tree";
 
 export interface Point {
   x: number;
@@ -16,9 +29,14 @@ interface Aim {
   point?: Point;
   /** What is in the way, from the element that was hit up to the banner or dialog that it belongs to. */
   cover?: Element[];
+  /** What a person sees around a target that is out of sight. */
+  holder?: Element;
 }
 
 const alignments: ScrollLogicalPosition[] = ["center", "end", "start"];
+const tallestSkin = 80;
+/** Hovering over more than a row or a card shows nothing in particular. */
+const tallestHolder = 500;
 const spots = [0.5, 0.2, 0.8, 0.04, 0.96];
 
 export function elementAt({ x, y }: Point): Element | null {
@@ -35,6 +53,24 @@ export function elementAt({ x, y }: Point): Element | null {
   return slotted ? parentOf(slotted) : hit;
 }
 
+/** Whether a control is see-through, shrunk or clipped, so that people see something else in its place. */
+function isConcealed(element: Element): boolean {
+  const { opacity, clip, clipPath } = getComputedStyle(element);
+  const large = boxesOf(element).some((box) => box.width > 4 && box.height > 4);
+  return !large || opacity === "0" || clip !== "auto" || clipPath !== "none" || isBoxedIn(element);
+}
+
+/** Whether an element is what a page draws for a native control: part of a small wrapper that has no other control. */
+function isSkin(hit: Element, control: Element): boolean {
+  const ticked = is(control, "input:is([type=checkbox],[type=radio])");
+  const passesPointer = getComputedStyle(control).pointerEvents === "none";
+  if (ticked ? !isConcealed(control) && !passesPointer : !is(control, "select,input[type=range]")) return false;
+  const wrapper = [...lineage(control)].slice(1, 4).find((above) => contains(above, hit));
+  if (!wrapper || is(wrapper, "body,form") || getComputedStyle(hit).position === "fixed") return false;
+  const alone = wrapper.querySelectorAll(`:is(${interactive}):not([type=hidden],option)`).length === 1;
+  return alone && wrapper.getBoundingClientRect().height <= tallestSkin;
+}
+
 /** Whether a pointer event on `hit` activates the target. */
 export function reaches(hit: Element | null, target: Node): boolean {
   if (!hit) return false;
@@ -43,6 +79,7 @@ export function reaches(hit: Element | null, target: Node): boolean {
   // A link inside a label does not activate the label's control.
   const control = closest(hit, `label,${interactive}`);
   if (labelsOf(element).some((label) => label === control)) return true;
+  if (isSkin(hit, element)) return true;
   if (target instanceof Text && element instanceof HTMLSlotElement) return contains(hit, element);
   const decorative = getComputedStyle(element).pointerEvents === "none" && !is(element, interactive);
   if (!decorative || hit === document.body || hit === document.documentElement) return false;
@@ -52,8 +89,33 @@ export function reaches(hit: Element | null, target: Node): boolean {
   return contains(hit, element) || Boolean(below && group && group !== document.body && contains(group, hit));
 }
 
-/** A line or a curve fills little of its box. */
+function imageOf(area: Node): Element | undefined {
+  const map = area instanceof HTMLAreaElement ? area.closest("map") : null;
+  const usesMap = (image: Element) => image.getAttribute("usemap") === `#${map?.name || map?.id}` && isVisible(image);
+  return map ? selectAll("img[usemap]").find(usesMap) : undefined;
+}
+
+/** Points over the bounds of a map's area. The hit test then picks one within its shape. */
+function pointsInArea(area: HTMLAreaElement): Point[] {
+  const image = imageOf(area)?.getBoundingClientRect();
+  const numbers = area.coords.split(/[\s,;]+/).map(Number);
+  const [x = 0, y = 0, radius = 0] = numbers;
+  const whole = area.shape === "default" && [0, 0, image?.width ?? 0, image?.height ?? 0];
+  const corners = whole || (/^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : numbers);
+  const along = (axis: number) => {
+    const values = corners.filter((_, at) => at % 2 === axis);
+    return [...spots, 0.35, 0.65].map(
+      (part) => Math.min(...values) + part * (Math.max(...values) - Math.min(...values)),
+    );
+  };
+  return image
+    ? along(1).flatMap((down) => along(0).map((across) => ({ x: image.x + across, y: image.y + down })))
+    : [];
+}
+
+/** A line or a curve fills little of its box, and a map's area has none. */
 function pointsAlong(node: Node): Point[] {
+  if (node instanceof HTMLAreaElement) return pointsInArea(node);
   const shapes = node instanceof SVGElement ? [node, ...node.querySelectorAll("path,line,polyline")].slice(0, 4) : [];
   return shapes.flatMap((shape) => {
     if (!(shape instanceof SVGGeometryElement) || !isRendered(shape)) return [];
@@ -104,19 +166,30 @@ function look(target: Node, surfaces: Node[], tries: number): Aim {
 
 /** With `alignment` at 0 or more it first scrolls that way, because something in a parent frame was in the way. */
 export function aim(target: Node, mustBeEnabled: boolean, alignment: number): Aim {
+  const found = aimAt(target, mustBeEnabled, alignment);
+  if (found.point || !target.isConnected || isInPlainSight(elementOf(target))) return found;
+  const holder = [...lineage(target)].find(isInPlainSight);
+  return holder && holder !== document.body && holder.clientHeight < tallestHolder ? { ...found, holder } : found;
+}
+
+function aimAt(target: Node, mustBeEnabled: boolean, alignment: number): Aim {
   if (!target.isConnected) return { problem: "gone" };
   const face = target instanceof Element && editorOf(target)?.face;
-  if (face && face !== target) return aim(face, mustBeEnabled, alignment);
+  if (face && face !== target) return aimAt(face, mustBeEnabled, alignment);
   if (mustBeEnabled && isDisabled(target)) return { problem: "disabled" };
   const drawn = (node: Node) => isVisible(node) || pointsAlong(node).length > 0;
-  const surfaces = [target, ...(target instanceof Element ? labelsOf(target) : [])].filter(drawn);
+  const skin = faceOf(target);
+  const standIns =
+    target instanceof Element ? [...labelsOf(target), ...(isSkin(elementOf(skin), target) ? [skin] : [])] : [];
+  const surfaces = [...new Set([target, ...standIns])].filter(drawn);
   // A control shrunk to a dot is there for screen readers; people use its label.
   const tiny = (node: Node) => Number(boxesOf(node).every((box) => box.width <= 2 || box.height <= 2 || box.right < 0));
   const [surface] = surfaces.sort((a, b) => tiny(a) - tiny(b));
   if (!surface) return { problem: "hidden" };
 
+  const scrolled = imageOf(surface) ?? surface;
   const forced = alignments[alignment % alignments.length];
-  if (forced) reveal(surface, forced);
+  if (forced) reveal(scrolled, forced);
   const every = Number.POSITIVE_INFINITY;
   const whole = boxesOf(surface).some((box) => (box.top >= 0 && box.bottom <= innerHeight) || box.height > innerHeight);
   const direct = whole || forced ? look(target, [surface], 1) : undefined;
@@ -124,12 +197,12 @@ export function aim(target: Node, mustBeEnabled: boolean, alignment: number): Ai
   // The middle may be under a sticky bar at one position, and free at another.
   for (const tries of [1, every]) {
     for (const position of alignments) {
-      reveal(surface, position);
+      reveal(scrolled, position);
       const found = look(target, tries === 1 ? [surface] : surfaces, tries);
       if (found.point) return found;
     }
   }
-  reveal(surface, "center");
+  reveal(scrolled, "center");
   return look(target, surfaces, every);
 }
 
@@ -146,13 +219,8 @@ export function frameCover(frame: Element, point: Point): Aim {
 export function faceOf(node: Node): Node {
   const editor = node instanceof Element && editorOf(node);
   if (editor) return editor.face;
-  const large = (element: Element) => boxesOf(element).some((box) => box.width > 4 && box.height > 4);
-  const concealed = (element: Element) => {
-    const style = getComputedStyle(element);
-    return !large(element) || style.opacity === "0" || style.clip !== "auto" || style.clipPath !== "none";
-  };
-  if (!(node instanceof Element) || !isRendered(node) || !concealed(node)) return node;
-  return [...lineage(node)].slice(1, 4).find((element) => !concealed(element) && element !== document.body) ?? node;
+  if (!(node instanceof Element) || !isRendered(node) || !isConcealed(node)) return node;
+  return [...lineage(node)].slice(1, 4).find((element) => !isConcealed(element) && element !== document.body) ?? node;
 }
 
 /** Whether a node and its neighbours are side by side, and not one below the other. */

@@ -1,6 +1,9 @@
 // Watches the DOM, to distinguish an action's effects from what the page does by itself.
+
 import { announce, noteRegions } from "./announcements";
+import { cardAround } from "./cards";
 import { contextOf } from "./context";
+import { differencesOf, followRedraws, isLost, noteReplacements, redrawCount } from "./identity";
 import { interactive } from "./selectors";
 import { elementOf, is, isRendered, isScriptless, nextFrame, walk } from "./tree";
 import { noteMutation, reportChange } from "./unchanged";
@@ -68,6 +71,7 @@ function record(records: MutationRecord[]): void {
   const verdicts = new Map<Element, boolean>();
   let effective = false;
   records.forEach(noteMutation);
+  noteReplacements(records);
   for (const { target, type, addedNodes, removedNodes } of records) {
     const element = target instanceof ShadowRoot ? target.host : elementOf(target);
     const own = verdicts.get(element) ?? (acting && inInput ? true : !beat(element, acting) && acting);
@@ -227,8 +231,15 @@ export function changedNodes(since: number): Node[] {
   return [...changes].flatMap(([node, change]) => (written(change) && node.isConnected ? [node] : []));
 }
 
+/** The nodes that the running action has added or written in. */
+export function writtenByAction(): Node[] {
+  changeCount();
+  return action ? changedNodes(action.began) : [];
+}
+
 interface Changed {
   sequence: number;
+  redraws: number;
   title: string;
   /** Set when more changed than is listed. */
   overflow: boolean;
@@ -245,6 +256,7 @@ interface Changed {
 export function changesSince(since: number): Changed {
   const changed: Changed = {
     sequence: changeCount(),
+    redraws: redrawCount(),
     title: document.title,
     overflow: forgottenUpTo > since,
     added: [],
@@ -253,17 +265,26 @@ export function changesSince(since: number): Changed {
     hidden: [],
     restless: [],
   };
+  followRedraws();
   for (const [node, change] of changes) {
     if (change.sequence <= since) continue;
     if (change.kind !== "text" && node instanceof Element) changed.reshaped = true;
     if (!change.own && change.kind !== "attribute") changed.restless.push(node);
     if (node.isConnected && isRendered(node)) {
-      if (change.kind === "added") changed.added.push(node);
+      const redrawn = change.kind === "added" && differencesOf(node);
+      if (redrawn) {
+        const [added, touched] = [redrawn.added, redrawn.touched].map((parts) =>
+          parts.filter(isRendered).slice(0, maxChanges),
+        );
+        changed.added.push(...(added ?? []));
+        changed.touched.push(...(touched ?? []).map(contextOf));
+        if (!change.own) changed.restless.push(...(added ?? []), ...(touched ?? []));
+      } else if (change.kind === "added") changed.added.push(cardAround(node) ?? node);
       else if (change.kind === "text" || change.own) changed.touched.push(contextOf(node));
       continue;
     }
     const list = node.isConnected ? changed.hidden : changed.removed;
-    walk(node, (inner) => (list.push(inner) >= maxRemoved ? "stop" : true));
+    walk(node, (inner) => ((node.isConnected || isLost(inner)) && list.push(inner) >= maxRemoved ? "stop" : true));
   }
   return changed;
 }

@@ -37,10 +37,17 @@ interface Field extends ReturnType<typeof secrecyOf> {
   decimalComma: boolean;
 }
 
+/** Whether a node is one block of a rich text that has more, so that an edit must stay within it. */
+function isPartOf(editor: Element, node: Node): node is HTMLElement {
+  const inner = node instanceof HTMLElement && node !== editor && node.isContentEditable && !editorOf(node);
+  return inner && !editorOf(editor) && editorText(node) !== editorText(editor);
+}
+
 /** The field that a node refers to: itself, its label's control, the editor around it, or the only field inside it. */
 function fieldOf(node: Node): Element {
   const around = closest(node, `${fieldSelector},label,[role=slider]`);
   const control = around instanceof HTMLLabelElement ? around.control : around;
+  if (control && isPartOf(control, node)) return node;
   if (control) return control;
   if (node instanceof Element && editorOf(node)) return node;
   const relay = relayFor(node);
@@ -111,7 +118,7 @@ export function field(node: Node): Field {
     decimalComma: /^(de|es|fr|id|it|nl|pl|pt|ru|sv|tr|vi)\b/i.test(
       closest(found, "[lang]")?.getAttribute("lang") ?? "",
     ),
-    focused: active !== null && contains(found, active),
+    focused: active !== null && (contains(found, active) || closest(found, editable) === active),
   };
 }
 
@@ -183,8 +190,8 @@ export function focus(node: Node, caret: "keep" | "all" | "end"): boolean {
     if (caret !== "keep") target.select();
     // Email and number fields have no selection of their own to set.
     if (caret === "end") getSelection()?.modify("move", "forward", "documentboundary");
-  } else if (caret === "all" || (caret === "end" && !had)) {
-    getSelection()?.selectAllChildren(target);
+  } else if (caret === "all" || (caret === "end" && (!had || isPartOf(target, node)))) {
+    getSelection()?.selectAllChildren(isPartOf(target, node) ? node : target);
     if (caret === "end") getSelection()?.collapseToEnd();
   }
   return true;

@@ -1,6 +1,7 @@
 // What a brief reply needs of a document, found without reading the rest.
 import { changeCount, changedNodes, observe } from "./changes";
 import { isUntried } from "./fields";
+import { drawnModal } from "./modal";
 import { headings } from "./selectors";
 import { activeElement, allRoots, contains, elementOf, is, isVisible, selectAll, shownText } from "./tree";
 
@@ -64,5 +65,9 @@ export function glance(arrived: boolean): { title: string; warnings: Node[]; mes
   }
   before = undefined;
   const warning = selectAll(`${warnings},${fields}`, roots).filter((found) => is(found, warnings) || !isUntried(found));
-  return { title: document.title, warnings: outermost(warning, maxWarnings), messages };
+  return {
+    title: document.title,
+    warnings: outermost([drawnModal()?.dialog ?? [], warning].flat(), maxWarnings),
+    messages,
+  };
 }

@@ -1,7 +1,9 @@
 // Makes sure that a press lands on its target, and tells Go whether it did.
+
 import { send } from "../send";
 import { elementAt, type Point, reaches } from "./aim";
 import { sinceChanged, slides } from "./changes";
+import { noteLook } from "./looks";
 import { boxesOf, isScriptless, lineage, nextFrame } from "./tree";
 
 const pressEvents = [
@@ -97,6 +99,7 @@ export async function arm(
     event.preventDefault();
     event.stopImmediatePropagation();
   };
+  noteLook(target);
   duty = { expires: performance.now() + guardTime, onPress };
   return "ready";
 }

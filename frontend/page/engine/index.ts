@@ -12,7 +12,10 @@ import * as fields from "./fields";
 import * as files from "./files";
 import * as glance from "./glance";
 import * as guard from "./guard";
+import { heirsSince } from "./identity";
+import { intake } from "./intake";
 import * as lists from "./lists";
+import { isRestyled } from "./looks";
 import { markdown } from "./markdown";
 import * as matches from "./matches";
 import * as options from "./options";
@@ -21,7 +24,7 @@ import * as rows from "./rows";
 import * as scroll from "./scroll";
 import * as search from "./search";
 import { filledFields, watchSecrets } from "./secrets";
-import { selectText } from "./selection";
+import { keepsSelection, prepareSelectAll, selectText } from "./selection";
 import { domSemantics } from "./semantics";
 import { codeIn, fillSecret, secretTarget, signInForm, watchSignIns } from "./signin";
 import * as surroundings from "./surroundings";
@@ -60,6 +63,11 @@ const questions = {
   partialEditors,
   paste,
   selectText,
+  keepsSelection,
+  prepareSelectAll,
+  intake,
+  heirsSince,
+  isRestyled,
   spanOf,
   countForSearch,
   domSemantics,
@@ -75,8 +83,14 @@ const questions = {
 
 export type Checked = None<Broken<typeof questions, Calls>>;
 
+/** The tree has nodes for ::before and ::after, which a script can only reach through their element. */
+function outOfPseudo(arg: unknown): unknown {
+  return arg?.constructor?.name === "CSSPseudoElement" ? Reflect.get(Object(arg), "element") : arg;
+}
+
 /** Answers with JSON first, then the nodes that it mentions, which the protocol turns into node ids. */
-export async function ask(name: keyof typeof questions, ...args: unknown[]): Promise<[string, ...Node[]]> {
+export async function ask(name: keyof typeof questions, ...given: unknown[]): Promise<[string, ...Node[]]> {
+  const args = given.map(outOfPseudo);
   learnRoots(...args.filter((arg) => arg instanceof Node));
   const answer: unknown = await Reflect.apply(questions[name], undefined, args);
   const nodes = new Map<Node, number>();

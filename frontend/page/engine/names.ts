@@ -14,6 +14,7 @@ import {
   parentOf,
   shownText,
   squeeze,
+  standsApart,
 } from "./tree";
 
 const wordCharacter = /[^\s\p{Co}]/u;
@@ -179,7 +180,14 @@ function textBeside(field: Element, side: "before" | "after"): string {
       if (text && node instanceof Element && [...node.querySelectorAll(labelable)].some(isVisible)) return "";
       // Text below a field is a hint or a result, not a label.
       if (text && side === "after" && (boxesOf(node)[0]?.top ?? 0) >= field.getBoundingClientRect().bottom) return "";
-      if (/\p{L}/u.test(text)) return text.length <= maxName ? text : "";
+      // A setting's label is often followed by its description.
+      const title =
+        node instanceof Element && node.childElementCount > 1 && !is(node, "select") && node.firstElementChild;
+      const label =
+        title && standsApart(title) && text.startsWith(withoutGlyphs(textOf(title)))
+          ? withoutGlyphs(textOf(title)) || text
+          : text;
+      if (/\p{L}/u.test(text)) return label.length <= maxName ? label : "";
     }
   }
   return "";
@@ -197,13 +205,14 @@ export function guessLabel(field: Element): string {
   if (labelled || field.ariaLabel?.trim() || field.getAttribute("placeholder")?.trim()) return "";
   // The parts of a widget use the widget's name.
   if (closest(parentOf(field) ?? field, "[role=combobox]")) return "";
-  const ticked = is(field, "[type=checkbox],[type=radio]");
+  const ticked = is(field, "[type=checkbox],[type=radio]") && !closest(field, "[class*=switch],[class*=toggle]");
   const name =
     (ticked && !closest(field, "td") && textBeside(field, "after")) ||
     columnHeader(field) ||
     (ticked && firstCellText(field)) ||
     textBeside(field, "before");
-  return (name || textBeside(field, "after")).replace(/\s*[:：]$/, "");
+  const choice = is(field, "input[type=radio]") ? field.getAttribute("value") : "";
+  return (name || textBeside(field, "after") || words(choice)).replace(/\s*[:：]$/, "");
 }
 
 /** Whether an element is a picture: a part of an SVG, or a small element without text. */
@@ -226,9 +235,20 @@ function hasWords(element: Element): boolean {
   return false;
 }
 
+/** Whether an element is a switch or a box with no words of its own, so that the text beside it is its label. */
+export function isSwitch(element: Element): boolean {
+  const isNamed = (name: string) => /(^|-)switch$|^toggle(-btn|-button)?$/.test(name);
+  return (
+    (is(element, "[role=switch],[role=checkbox],[role=radio]") || [...element.classList].some(isNamed)) &&
+    !hasWords(element)
+  );
+}
+
 /** The name that a snapshot gives an element for which the tree has none. */
 export function madeUpName(element: Element): string {
   if (is(element, labelable)) return guessLabel(element);
+  const label = isSwitch(element) && guessLabel(element);
+  if (label) return label;
   if (isSurface(element)) return surfaceName(element);
   const text = withoutGlyphs(shownText(element));
   if (text) return text;

@@ -1,6 +1,7 @@
 // Options of native selects, and of lists that a page draws itself.
 import { announce } from "./fields";
 import { isDisabled } from "./semantics";
+import { isBoxedIn } from "./sight";
 import {
   activeElement,
   allRoots,
@@ -66,7 +67,9 @@ const maxListed = 20;
 
 /** Whether a person can see it: a control shrunk to a dot is only there for the form or for screen readers. */
 function isShown(element: Element): boolean {
-  return isVisible(element) && boxesOf(element).some(({ width, height }) => width > 2 && height > 2);
+  return (
+    isVisible(element) && boxesOf(element).some(({ width, height }) => width > 2 && height > 2) && !isBoxedIn(element)
+  );
 }
 
 /** What a page draws in place of a native select that it has hidden; null when the select itself is shown. */

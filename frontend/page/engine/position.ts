@@ -1,10 +1,14 @@
 // Where a reader is in a document.
 import { send } from "../send";
+import { isCard } from "./cards";
 import { changeCount } from "./changes";
+import { redrawCount } from "./identity";
+import { drawnModal } from "./modal";
 import { pageScroller } from "./scroll";
 import {
   boxesOf,
   childrenOf,
+  contains,
   elementOf,
   is,
   isLongText,
@@ -43,7 +47,7 @@ export function firstInView(): Node | undefined {
     const next = children.slice(low).find((child) => flows(child) && reachesView(child));
     if (!(next instanceof Element)) return holder;
     const box = next.getBoundingClientRect();
-    if (box.top >= top || (is(next, lineHolders) && box.height < innerHeight)) return next;
+    if (box.top >= top || ((is(next, lineHolders) || isCard(next)) && box.height < innerHeight)) return next;
     holder = next;
   }
 }
@@ -52,8 +56,19 @@ function outsideLongText(node: Node): Node {
   return isLongText(node) ? elementOf(node) : node;
 }
 
-export function overview(): { title: string; elements: number; start: Node[]; sequence: number } {
-  const first = firstInView();
+interface Overview {
+  title: string;
+  elements: number;
+  start: Node[];
+  sequence: number;
+  redraws: number;
+  modal?: Node;
+}
+
+export function overview(): Overview {
+  const modal = drawnModal()?.dialog;
+  const inView = firstInView();
+  const first = modal && !(inView && contains(modal, inView)) ? modal : inView;
   // The accessibility tree omits some wrappers, so nearby nodes are included too.
   const start = first ? [first, ...childrenOf(first).slice(0, 3), ...[...lineage(first)].slice(1, 3)] : [];
   return {
@@ -61,6 +76,8 @@ export function overview(): { title: string; elements: number; start: Node[]; se
     elements: document.getElementsByTagName("*").length,
     start: start.map(outsideLongText),
     sequence: changeCount(),
+    redraws: redrawCount(),
+    modal,
   };
 }
 

@@ -1,8 +1,10 @@
 // Finds candidates anywhere in a document, cheaply. Go confirms each against the accessibility tree.
 import { stateOf } from "./aim";
-import { contextOf } from "./context";
+import { isCardSized } from "./cards";
+import { contextOf, pointerRoot } from "./context";
 import { labelsOf, labelText } from "./labels";
-import { isSurface, isWordless, largestFigure, madeUpName } from "./names";
+import { isBeneathModal } from "./modal";
+import { isSurface, isSwitch, isWordless, largestFigure, madeUpName } from "./names";
 import { isPassword } from "./secrets";
 import { interactive, labelable } from "./selectors";
 import { mayHaveRole, roleOf, roughSelector } from "./semantics";
@@ -13,7 +15,6 @@ import {
   contains,
   elementOf,
   is,
-  isLongText,
   isRendered,
   lineage,
   rootsWithElements,
@@ -25,6 +26,7 @@ import {
 const maxCandidates = 1500;
 const maxMadeUp = 3000;
 const maxNamesakes = 120;
+const maxBlocks = 60;
 const shapes = "g,rect,circle,ellipse,path,polygon,polyline,line,image,use";
 const namedShape = "[id],[name],[title],[aria-label],[data-tooltip],[data-icon],[data-testid],[data-action]";
 const namingAttributes = ["aria-label", "alt", "title", "placeholder"];
@@ -77,7 +79,7 @@ function madeUpWith(text: string, roots: (Document | ShadowRoot)[]): Element[] {
   const unnamed = (element: Element) =>
     element instanceof SVGElement
       ? element instanceof SVGSVGElement || (isSurface(element.ownerSVGElement) && is(element, shapes))
-      : is(element, labelable) || isWordless(element);
+      : is(element, labelable) || isWordless(element) || isSwitch(element);
   let last: Element | undefined;
   let fits = false;
   return selectAll("body *, :host *", roots)
@@ -102,12 +104,10 @@ function continuesRun(shape: Element, before: Element | undefined): boolean {
   );
 }
 
-/** The elements that a snapshot may list under a name, although the tree gives them none. */
-export function namesakes(name: string): Element[] {
-  const roots = allRoots();
-  if (!name) return selectAll("svg", roots).filter(isSurface);
+/** The icons, shapes, fields and clickable texts that may have a name. */
+function operableNamed(name: string, roots: (Document | ShadowRoot)[]): Element[] {
   const found = new Set(madeUpWith(name, roots));
-  for (const [leaf] of occurrences(name, roots)) {
+  for (const [leaf] of occurrences(name.replace(/…$/, ""), roots)) {
     if (found.size >= maxNamesakes) break;
     const holders = isRendered(leaf) ? [...lineage(leaf)].slice(0, 4) : [];
     for (const holder of holders) if (squeeze(holder.textContent).length <= name.length + 60) found.add(holder);
@@ -115,6 +115,34 @@ export function namesakes(name: string): Element[] {
   const inOrder = (a: Element, b: Element) =>
     a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1;
   return [...found].slice(0, maxNamesakes).sort(inOrder);
+}
+
+/** The rows and blocks that have all the texts which a line's name joins. */
+function blocksWith(name: string, roots: (Document | ShadowRoot)[]): Node[] {
+  const compact = (text: string) => text.replace(/\s/g, "").toLowerCase();
+  const pieces = name.split(/ ?\| ?|; |…|\n/).filter((piece) => piece.trim() && !/^\[.*\]$/.test(piece));
+  const longest = pieces.reduce((best, piece) => (piece.length > best.length ? piece : best), "");
+  const found = new Set<Element>();
+  for (const [leaf] of longest ? occurrences(longest, roots) : []) {
+    const around = isRendered(leaf) ? [...lineage(contextOf(leaf))].slice(0, 6) : [];
+    const texts = around.map((block) =>
+      isCardSized(block) || block === around[0] ? compact(shownText(block, 20_000)) : "",
+    );
+    const holding = texts.find((text) => pieces.every((piece) => text.includes(compact(piece))));
+    // A wrapper that adds nothing may be the one that gets the line.
+    const block = holding && around[texts.lastIndexOf(holding)];
+    if (block) found.add(block);
+    if (found.size >= maxBlocks) break;
+  }
+  return [...found].filter((block) => ![...found].some((outer) => outer !== block && contains(outer, block)));
+}
+
+/** The elements that a snapshot may list under a name, although the tree gives them none. */
+export function namesakes(name: string, withBlocks: boolean): Record<"operable" | "blocks" | "covered", Node[]> {
+  const roots = allRoots();
+  const operable = name ? operableNamed(name, roots) : selectAll("svg", roots).filter(isSurface);
+  const blocks = withBlocks ? blocksWith(name, roots) : [];
+  return { operable, blocks, covered: [...operable, ...blocks].filter(isBeneathModal) };
 }
 
 /** The places that show a text: `limit` of them after the first `skip`, and how many there are. */
@@ -185,37 +213,34 @@ interface Candidate {
   node: Element;
   visible: boolean;
   disabled: boolean;
-  /** For a search by text or placeholder: the words that matched, and the text node that starts them. */
+  /** For a search by text or placeholder: the words that matched. */
   words?: string;
-  leaf?: Node;
+  /** Set when a modal layer lies over it. */
+  covered?: boolean;
   clickable?: boolean;
   /** Its name and role by the DOM, for one that the accessibility tree omits because it is hidden. */
   label: string;
   type: string;
 }
 
-function pointerRoot(node: Node): Element | undefined {
-  let root: Element | undefined;
-  for (const element of lineage(node)) {
-    if (getComputedStyle(element).cursor !== "pointer") break;
-    root = element;
-  }
-  return root;
-}
-
 function byText(text: string, roots: (Document | ShadowRoot)[]): Map<Element, Partial<Candidate>> {
   const found = new Map<Element, Partial<Candidate>>();
+  const taken = new Set<Element>();
   for (const [leaf, last] of occurrences(text, roots)) {
     if (found.size > maxCandidates) break;
     const holder = [...lineage(leaf)].find((element) => contains(element, last)) ?? elementOf(leaf);
+    const control = closest(holder, `${interactive},option,label`);
     const actionable = closest(holder, `${interactive},option,label,[onclick]`) ?? pointerRoot(holder);
     const words =
       leaf === last && squeeze(leaf.data).length <= squeeze(text).length
         ? squeeze(leaf.data)
         : squeeze(holder.textContent).slice(0, 2000);
-    const element = actionable ?? holder;
-    if (!found.has(element))
-      found.set(element, { words, leaf: isLongText(leaf) ? undefined : leaf, clickable: actionable !== undefined });
+    if (taken.has(actionable ?? holder)) continue;
+    taken.add(actionable ?? holder);
+    // A row may do one thing for a click on this text, and another for the rest of it.
+    const isPart =
+      actionable && actionable !== control && squeeze(actionable.textContent) !== squeeze(holder.textContent);
+    found.set(isPart ? holder : (actionable ?? holder), { words, clickable: actionable !== undefined });
   }
   for (const element of namedBy(text, roots)) {
     const words =
@@ -230,7 +255,10 @@ function byText(text: string, roots: (Document | ShadowRoot)[]): Map<Element, Pa
 /** All that an element's name may be made of. */
 function namingText(element: Element): string {
   const bare = !element.hasAttributes() && !element.firstElementChild && labelsOf(element).length === 0;
-  return bare ? element.textContent : `${labelText(element)} ${element.textContent} ${element.outerHTML}`;
+  if (bare) return element.textContent;
+  const parts = [element, ...element.querySelectorAll("[alt],[title],[aria-label],[value]")];
+  const values = parts.flatMap((part) => Array.from(part.attributes, ({ value }) => value));
+  return [labelText(element), element.textContent, ...values].join(" ");
 }
 
 /** Keeps a long table's search to the rows that have a text. */
@@ -286,6 +314,7 @@ export function candidates(wanted: Description): { candidates: Candidate[]; comp
       visible,
       disabled,
       words,
+      covered: elements.length > 1 && isBeneathModal(node),
       label: labelText(node) || squeeze(node.textContent).slice(0, 200),
       type: roleOf(node) ?? "",
       clickable: visible && (!isRendered(node) || isShownDespiteAria(node)),

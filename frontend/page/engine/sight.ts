@@ -11,7 +11,8 @@ const ariaHidden = '[aria-hidden="true"]';
 // Looked for once in a task, and only if needed: it searches the whole document.
 let modals: Element[] | undefined;
 
-function backdrop(): Element | undefined {
+/** The fixed layer that fills the view, if one does. */
+export function backdrop(): Element | undefined {
   const hit = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
   const fillsView = (element: Element) =>
     element.clientWidth > 0.9 * innerWidth && element.clientHeight > 0.9 * innerHeight;
@@ -48,7 +49,7 @@ export function isInert(node: Node): boolean {
 }
 
 /** Whether an element is drawn, and is not transparent, a dot, clipped away or off the screen. */
-function isInPlainSight(element: Element): boolean {
+export function isInPlainSight(element: Element): boolean {
   const box = boxesOf(element).find(({ width, height }) => width > 2 && height > 2);
   if (!box || !isVisible(element) || box.right + scrollX <= 0 || box.bottom + scrollY <= 0) return false;
   const beside = (frame: DOMRect) => box.right <= frame.left + 1 || box.left >= frame.right - 1;
@@ -140,4 +141,15 @@ export function isWithinReach(element: Element): boolean {
   if (!isVisible(element) || isInert(element)) return false;
   const outermost = ariaHiddenAround(element).at(-1);
   return !outermost || (isInPlainSight(element) && !isBehindDrawnModal(outermost) && !isPartOfEditor(outermost));
+}
+
+/** Whether an element is clipped away by a box of no size around it, as content for screen readers is. */
+export function isBoxedIn(element: Element): boolean {
+  for (const above of [...lineage(element)].slice(0, 4)) {
+    const { overflow, position, display } = getComputedStyle(above);
+    const clips = above !== element && overflow !== "visible" && !/^(inline|contents)$/.test(display);
+    if (clips && above !== document.body && Math.min(above.clientWidth, above.clientHeight) <= 2) return true;
+    if (/absolute|fixed/.test(position)) break;
+  }
+  return false;
 }

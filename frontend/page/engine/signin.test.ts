@@ -27,3 +27,12 @@ test("a password that the page reveals stays a secret, and takes no saved one", 
   byId<HTMLInputElement>("word").type = "text";
   expect([isPassword(byId("word")), secretTarget(byId("word"), "password").fits]).toEqual([true, false]);
 });
+
+test.for([
+  ["Enter Code", "Verify", true],
+  ["Coupon code", "Verify", false],
+  ["Code", "Look up the product", false],
+] as const)("a lone field %s before the button %s is for a sign-in's code: %s", ([label, button, isCode]) => {
+  draw(`<form><label>${label} <input id="answer" type="tel"></label><button>${button}</button></form>`);
+  expect(signInForm().code).toBe(isCode ? byId("answer") : null);
+});

@@ -3,7 +3,7 @@ import { send } from "../send";
 import { conceal, concealField } from "./conceal";
 import { labelText } from "./labels";
 import { isPassword } from "./secrets";
-import { activeElement, closest, isVisible, lineage, nextFrame, selectAll } from "./tree";
+import { activeElement, closest, isVisible, lineage, nextFrame, selectAll, shownText } from "./tree";
 
 type Part = "username" | "password" | "code";
 
@@ -11,6 +11,7 @@ const userWords = /user|e-?mail|login|account|identifier|用户|账号|帐号|�
 const codeWords =
   /one-time-code|\bt?otp|t?otp\b|2fa|mfa|two.?factor|passcode|(verif|authenticat|security|digit).{0,12}code|验证码/i;
 const signInWords = /sign.?(in|on)|log.?(in|on)|auth|登录/i;
+const verifyWords = /verif|authenticat|two.?(step|factor)|2fa|mfa|sign.?in|log.?in/i;
 const widestBox = 90;
 
 function isLine(node: unknown): node is HTMLInputElement {
@@ -39,7 +40,15 @@ function boxesWith(input: HTMLInputElement): HTMLInputElement[] {
 /** The fields of the sign-in form that is shown, which may be one step of several. */
 export function signInForm(): { origin: string } & Record<Part, HTMLInputElement | null> {
   const fields = selectAll("input").filter((input) => isLine(input) && isVisible(input)) as HTMLInputElement[];
-  const code = fields.find((input) => codeWords.test(wordsOf(input)) || boxesWith(input).length >= 6);
+  // "Code" alone may be a coupon's or a postal one, so the page must say that it verifies someone.
+  const isPlainCode = (input: HTMLInputElement) =>
+    fields.length === 1 &&
+    /\bcode\b/i.test(wordsOf(input)) &&
+    !/promo|coupon|discount|voucher|gift|post|zip/i.test(wordsOf(input)) &&
+    verifyWords.test(`${location.pathname} ${document.title} ${shownText(input.form ?? document.body)}`);
+  const code = fields.find(
+    (input) => codeWords.test(wordsOf(input)) || boxesWith(input).length >= 6 || isPlainCode(input),
+  );
   const codeBoxes = code ? boxesWith(code) : [];
   const others = fields.filter((input) => !codeBoxes.includes(input));
   const passwords = others.filter(isPassword);

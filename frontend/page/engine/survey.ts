@@ -1,12 +1,17 @@
 // What the accessibility tree leaves out: clickable things, scrollers, and the kind of each field.
+import { isCard, isCardSized, isCutOff, shownLength } from "./cards";
 import { changeCount, observe } from "./changes";
 import { drawnText, editorOf, relayFor, spokenTexts } from "./editors";
 import { editorText, isUntried } from "./fields";
 import { shiftedColumn } from "./grid";
+import { noteRead, noteReadAround } from "./identity";
+import { meaningOf, stateWord } from "./looks";
+import { isUndeclaredModal } from "./modal";
 import {
   guessLabel,
   iconName,
   isSurface,
+  isSwitch,
   isWordless,
   madeUpName,
   shapeName,
@@ -18,6 +23,7 @@ import { secrecyOf } from "./secrets";
 import { editable, interactive, labelable } from "./selectors";
 import { ariaHiddenAround, controlIn, isDecoy, isInert, isShownDespiteAria, isWithinReach } from "./sight";
 import {
+  boxesOf,
   childrenOf,
   closest,
   everyChild,
@@ -66,6 +72,17 @@ interface Hint {
   captions?: Node[];
   /** Set for an unnamed field that lies off the page, where it is to catch robots or autofill. */
   decoy?: boolean;
+  /** Set for a row or a card, whose plain texts share a line. */
+  card?: boolean;
+  /** Set for a layer that blocks the page, and has no role that says so. */
+  modal?: boolean;
+  /** A state that only a class or an icon shows. */
+  looks?: string;
+  /** The name of an icon that cannot be clicked, but is data. */
+  meaning?: string;
+  /** For a text: how many characters are drawn before an ellipsis, and whether only a style parts it from the last. */
+  shown?: number;
+  apart?: boolean;
   /** Set for an editor that may contain more than it draws. */
   partial?: boolean;
   /** For a cell shifted by merged cells, its column from 0. */
@@ -97,7 +114,7 @@ function fieldHint(element: Element): Hint["field"] {
     value:
       input?.type === "file"
         ? [...(input.files ?? [])].map((file) => file.name).join(", ")
-        : (input?.value ?? (element === document.body ? editorText(element).slice(0, 20_000) : "")),
+        : (input?.value ?? (is(element, `body,${editable}`) ? editorText(element).slice(0, 20_000) : "")),
     placeholder: element.getAttribute("placeholder") ?? "",
     options: options.slice(0, maxOptions).map((option) => option.label),
     optionCount: options.length,
@@ -107,7 +124,7 @@ function fieldHint(element: Element): Hint["field"] {
 
 function labelHint(label: HTMLLabelElement): Partial<Hint> {
   const control = label.control;
-  if (!control) return {};
+  if (!control || !isRendered(label)) return {};
   if (isRendered(control) && (ariaHiddenAround(control).length === 0 || isShownDespiteAria(control))) {
     return control.hasAttribute("aria-label") || control.hasAttribute("aria-labelledby") ? {} : { label: "names" };
   }
@@ -115,6 +132,7 @@ function labelHint(label: HTMLLabelElement): Partial<Hint> {
   return {
     label: control.type,
     name: shownText(label) || control.ariaLabel || iconName(label),
+    guess: (!shownText(label) && !control.ariaLabel && guessLabel(label)) || undefined,
     checked: control.checked,
     disabled: is(control, ":disabled"),
     field: fieldHint(control),
@@ -147,18 +165,36 @@ function position(element: Element): Partial<Hint> {
 /** Whether a click on an element is just a click on the control around it. A tab's close icon is not. */
 function isPartOfControl(element: Element, text: string): boolean {
   const parent = parentOf(element);
+  const label = parent && closest(parent, "label");
+  if (label instanceof HTMLLabelElement && label.control && !text && !iconName(element)) return true;
   const control = parent && closest(parent, interactive);
   if (!control || is(control, labelable)) return false;
   return is(control, "button,[role=button]") || text === withoutGlyphs(shownText(control));
+}
+
+/** Whether an element is only a list of similar entries, which get its pointer cursor and its clicks. */
+function isMenu(element: Element): boolean {
+  const entries = childrenOf(element).filter((child) => child instanceof Element || child.nodeValue?.trim());
+  const [first] = entries;
+  if (!(first instanceof HTMLElement) || entries.length < 2 || entries.length > 50 || is(element, "tr,a,label"))
+    return false;
+  const isLike = (entry: Node) =>
+    entry instanceof Element && entry.localName === first.localName && entry.classList[0] === first.classList[0];
+  const named =
+    is(first, "li,a") || /item|option|entry|link|tab\b/i.test(first.className) || /menu/i.test(element.className);
+  return named && entries.filter(isLike).length >= Math.max(2, entries.length / 2);
 }
 
 /** What is needed to list an element that can be clicked or dragged. */
 function placement(element: Element): Partial<Hint> {
   const text = withoutGlyphs(shownText(element));
   if (!isWithinReach(element) || isPartOfControl(element, text)) return { container: true };
+  const container = text.length >= 300 || controlIn(element) !== undefined || isMenu(element);
   const hint = {
     name: madeUpName(element),
-    container: text.length >= 300 || controlIn(element) !== undefined,
+    container,
+    card: container && !isMenu(element) && isCardSized(element),
+    looks: stateWord(element),
     texts: text ? textsIn(element) : [],
     ...position(element),
   };
@@ -175,7 +211,9 @@ function gestureHint(element: Element, { cursor }: CSSStyleDeclaration): Partial
   const declared = element.getAttribute("draggable") === "true";
   if (element === document.body || (!declared && cursor !== "pointer" && !dragCursor.test(cursor))) return undefined;
   const parent = parentOf(element);
-  const own = !parent || getComputedStyle(parent).cursor !== cursor;
+  if (cursor === "pointer" && !declared && isMenu(element)) return undefined;
+  const own =
+    !parent || getComputedStyle(parent).cursor !== cursor || (isMenu(parent) && element.textContent.trim() !== "");
   const placed = own || declared ? placement(element) : {};
   if (!placed.parents) return undefined;
   return { pointer: own && cursor === "pointer", draggable: declared || dragCursor.test(cursor), ...placed };
@@ -198,8 +236,10 @@ function controlHint(element: Element): Partial<Hint> {
     return { field, partial, captions: spokenTexts(editor.face) };
   }
   if (isDecoy(element)) return { decoy: true };
-  if (is(element, labelable)) hint.guess = guessLabel(element) || undefined;
-  else if (!withoutGlyphs(element.textContent) || element.querySelector('[aria-hidden="true"]')?.textContent?.trim())
+  if (is(element, labelable) || isSwitch(element)) hint.guess = guessLabel(element) || undefined;
+  if (is(element, labelable)) return hint;
+  hint.looks = stateWord(element);
+  if (!withoutGlyphs(element.textContent) || element.querySelector('[aria-hidden="true"]')?.textContent?.trim())
     hint.name = madeUpName(element);
   if (element.getAttribute("draggable") === "true") hint.draggable = true;
   return hint;
@@ -217,6 +257,12 @@ function hintFor(element: Element, style: CSSStyleDeclaration): Hint | undefined
       gestureHint(element, style) ?? (style.visibility === "visible" && mayBeIcon(element) ? { wordless: true } : {});
   if (element.ariaHidden === "true" && isShownDespiteAria(element))
     hint = { ...hint, ...position(element), unspoken: true };
+  if (hint.wordless && !closest(element, interactive)) {
+    const meaning = meaningOf(element);
+    if (meaning) hint = { ...hint, meaning, ...position(element) };
+  }
+  if (isCard(element)) hint = { ...hint, card: true };
+  if (style.position === "fixed" && isUndeclaredModal(element)) hint = { ...position(element), modal: true };
   const scroll = style.overflow === "visible" ? "" : scrollState(element);
   if (scroll) hint = { ...hint, scroll };
   if (element instanceof HTMLTableCellElement) hint = { ...hint, column: shiftedColumn(element) };
@@ -251,6 +297,23 @@ function hintsAround(start: Node): Hint[] {
   ];
 }
 
+/** The tree runs these into their line, even where a style makes them blocks. */
+const phrases = "strong,em,code,mark,time,sub,sup,del,ins,s,abbr,dfn";
+
+function textHint(text: Text, last: Text | "block" | undefined, cutBy: Element | undefined): Hint | undefined {
+  const shown = cutBy && shownLength(text, cutBy);
+  if (last === "block") return { node: text, shown, apart: true };
+  const touching =
+    last &&
+    last.parentNode !== text.parentNode &&
+    /[\p{L}\p{N}]$/u.test(last.data.slice(-2)) &&
+    /^[\p{L}\p{N}]/u.test(text.data);
+  const [before, own] = touching ? [boxesOf(last).at(-1), boxesOf(text)[0]] : [];
+  const apart =
+    before && own && (Math.max(own.left - before.right, before.left - own.right) > 2 || own.top >= before.bottom);
+  return shown || apart ? { node: text, shown, apart } : undefined;
+}
+
 /** Whether the accessibility tree would report a text unchanged. */
 function isSpoken(text: Text): boolean {
   return isRendered(text) && !isInert(text) && ariaHiddenAround(text).length === 0;
@@ -280,10 +343,18 @@ export function survey(characters: number, onwards: boolean, since: number, ...n
   const small: Element[] = [];
   // Counts content that is large even though the survey skips it quickly.
   let bulky = 0;
+  // The text before this one in its block, the element that cuts the text off, and how many cards are around it.
+  let lastText: Text | "block" | undefined;
+  let cutBy: Element | undefined;
+  let cards = 0;
   /** It is false once the survey has covered enough. */
   const visit = (node: Node): boolean => {
     if (text > characters || elements > maxElements) return false;
+    noteRead(node);
     if (node instanceof Text) text += Math.min(node.data.trim().length, 2000);
+    const drawn = node instanceof Text && !isLongText(node) && textHint(node, lastText, cutBy);
+    if (drawn) hints.push(drawn);
+    if (node instanceof Text && (lastText !== "block" || node.data.trim())) lastText = node;
     if (isLongText(node) && isSpoken(node)) hints.push({ node, text: node.data.toWellFormed() });
     if (isLongText(node) || (node instanceof HTMLSelectElement && node.length > maxOptions)) bulky++;
     if (!(node instanceof Element)) return node !== document || everyChild(node, visit);
@@ -297,7 +368,15 @@ export function survey(characters: number, onwards: boolean, since: number, ...n
       if (shadow) observe(shadow);
       const hint = hintFor(node, style);
       if (hint) hints.push(hint);
+      const [outerCut, isBlock] = [cutBy, !style.display.startsWith("inline")];
+      cards += Number(hint?.card === true);
+      if (cards > 0 && isCutOff(node, style)) cutBy = node;
+      const edge = isBlock && is(node, phrases) ? "block" : undefined;
+      if (isBlock) lastText = edge;
       whole = node instanceof HTMLSelectElement || node instanceof HTMLTextAreaElement || everyChild(node, visit);
+      if (isBlock) lastText = edge;
+      cutBy = outerCut;
+      cards -= Number(hint?.card === true);
       if (whole && bulky === bulkyBefore && node.firstElementChild && !(node instanceof HTMLSelectElement)) {
         small.length = smallBefore;
         small.push(node);
@@ -308,6 +387,7 @@ export function survey(characters: number, onwards: boolean, since: number, ...n
   };
   for (const start of nodes.length > 0 ? nodes : [document]) {
     text = 0;
+    noteReadAround(start);
     hints.push(...hintsAround(start));
     comparer?.startAt(start);
     let more = visit(start);

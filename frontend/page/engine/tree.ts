@@ -169,16 +169,28 @@ export function isVisible(node: Node): boolean {
   return node.isConnected && isRendered(node) && boxesOf(node).length > 0;
 }
 
+/** Whether an element's words are drawn apart from those beside it. */
+export function standsApart(element: Element, style = getComputedStyle(element)): boolean {
+  const { display, marginLeft, marginRight } = style;
+  const spaced = Math.max(Number.parseFloat(marginLeft), Number.parseFloat(marginRight)) > 2;
+  return !/^(inline|contents|ruby)/.test(display) || element.localName === "br" || spaced;
+}
+
 /** The text that a node shows, through shadow roots. */
 export function shownText(root: Node, limit = 300): string {
   let text = "";
-  walk(root, (node) => {
-    if (node instanceof Text) text += node.data;
-    if (text.length > limit * 4) return "stop";
-    if (!(node instanceof Element) || is(node, "script,style,textarea") || !isRendered(node)) return false;
-    if (!getComputedStyle(node).display.startsWith("inline")) text += " ";
-    return true;
-  });
+  const visit = (node: Node): boolean => {
+    if (node instanceof Text && node.data.trim()) text += node.data;
+    else if (node instanceof Text) text += text.endsWith(" ") ? "" : " ";
+    if (text.length > limit * 4) return false;
+    if (!(node instanceof Element) || is(node, "script,style,textarea") || !isRendered(node)) return true;
+    const gap = standsApart(node) ? " " : "";
+    text += gap;
+    const more = everyChild(node, visit);
+    text += gap;
+    return more;
+  };
+  visit(root);
   return squeeze(text).slice(0, limit);
 }
 

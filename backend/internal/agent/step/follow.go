@@ -101,6 +101,9 @@ func (r *run) compare(ctx context.Context, op action.Op) (Look, bool, error) {
 	r.leaveOutEchoes(comparison)
 	r.Last().After.Followed.Appeared = comparison.Appeared()
 	return func(ctx context.Context, budget int) (string, error) {
+		if target := r.result.Element; !comparison.Changed() && target.Document != nil && op.Has(action.TakesModifiers) {
+			comparison.Restyled, _ = target.Document.Engine().IsRestyled(ctx, target.Node) // One that is gone is not.
+		}
 		comparison.Open = r.Last().After.Unsettled.Any()
 		return comparison.Report(ctx, budget, op.Has(action.MovesFocus))
 	}, comparison.Changed(), nil

@@ -61,12 +61,10 @@ type Target struct {
 	// Ref lasts only as long as the document.
 	Ref        string
 	Role, Name string
-	// FoundBy says which method matched a target that was described rather than given by ref.
-	FoundBy string
 }
 
-func targetOf(element snapshot.Element, foundBy string) Target {
-	return Target{Ref: element.Ref, Role: element.Line.Role, Name: element.Line.Name, FoundBy: foundBy}
+func targetOf(element snapshot.Element) Target {
+	return Target{Ref: element.Ref, Role: element.Line.Role, Name: element.Line.Name}
 }
 
 // After is what followed a step.

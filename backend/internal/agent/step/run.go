@@ -135,7 +135,7 @@ func (r *run) do(step action.Step, record *Record) (err error) {
 		r.result.Navigated, err = true, nil
 	}
 	r.Target, record.Recorded, record.Dropped = r.result.Element, r.result.Recorded, r.result.Dropped
-	record.Target, record.Input, record.Finding = targetOf(r.result.Element, r.result.FoundBy), r.result.Input, r.result.Finding
+	record.Target, record.Input, record.Finding = targetOf(r.result.Element), r.result.Input, r.result.Finding
 	if record.OnSecret = r.result.OnSecret; err == nil {
 		err = r.result.Refusal
 	}

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -27,7 +26,9 @@ var findings = [action.FindingKinds]string{
 	action.IsVisible:      "it is visible",
 	action.Unchecked:      "the result is unchecked",
 	action.Replaced:       "it then left the page, so its new state could not be verified",
+	action.Redrawn:        "the page drew it anew, and it now holds *",
 	action.FocusMovedOn:   "the focus moved on while typing; this field holds *",
+	action.Consumed:       "the page took the text out of the field, which now holds *",
 	action.HasFocus:       "it has the focus",
 	action.NoFieldFocused: "no text field has the focus, so the text went to the page as key presses",
 	action.AsksForFiles:   "it asks for files, so use op upload on it",
@@ -46,26 +47,20 @@ var stops = map[step.Stop]string{
 	step.TabOpened: "a new tab opened",
 }
 
-// summaries gives a line for each action that was done. The method that matched the targets is
-// mentioned when it changes.
+// summaries gives a line for each action that was done.
 func summaries(records []*step.Record) (rows []string) {
-	judge := ""
 	for _, r := range records {
 		if r.Kind == step.Acting && r.Done() {
-			rows = append(rows, summary(r, r.Target.FoundBy != judge))
-			judge = cmp.Or(r.Target.FoundBy, judge)
+			rows = append(rows, summary(r))
 		}
 	}
 	return rows
 }
 
-func summary(r *step.Record, nameJudge bool) string {
+func summary(r *step.Record) string {
 	text := r.Op
 	if target := r.Target; target.Ref != "" {
 		text += " " + snapshot.Element{Ref: target.Ref, Line: snapshot.Line{Role: target.Role, Name: target.Name}}.String()
-	}
-	if r.Target.FoundBy != "" && nameJudge {
-		text += fmt.Sprintf(" (found by %s)", r.Target.FoundBy)
 	}
 	if r.Secret != "" {
 		text += " with " + r.Secret

@@ -36,7 +36,7 @@ type hitTest struct {
 
 // aim scrolls an element into view and returns a spot where nothing covers it, in its own frame or any ancestor frame.
 func (a *Actor) aim(ctx context.Context, element snapshot.Element, mustBeEnabled bool) (found spot, err error) {
-	d, alignment, above := element.Document, -1, false
+	d, alignment, above, hovered := element.Document, -1, false, map[page.Node]bool{}
 	err = retry.Until(func() error { return a.letPass(ctx, above) }, func(waited time.Duration) (bool, error) {
 		own, err := d.Engine().Aim(ctx, element.Node, mustBeEnabled, alignment)
 		seen := hitTest{own, d}
@@ -51,7 +51,9 @@ func (a *Actor) aim(ctx context.Context, element snapshot.Element, mustBeEnabled
 		case seen.Problem == "gone":
 			return true, page.ErrNodeGone
 		case seen.Problem == "disabled":
-			return true, disabled(element)
+			return true, a.disabled(element)
+		case own.Holder != 0 && !hovered[own.Holder]:
+			return false, a.hoverOnce(ctx, d, own.Holder, hovered)
 		case waited > coverTimeout && (!above || alignment > scrollWays):
 			return true, a.unreachable(ctx, element, seen)
 		}
@@ -60,11 +62,31 @@ func (a *Actor) aim(ctx context.Context, element snapshot.Element, mustBeEnabled
 	return found, err
 }
 
+// hoverOnce moves the pointer onto what is around a hidden element, since many only appear then.
+func (a *Actor) hoverOnce(ctx context.Context, d *page.Document, holder page.Node, hovered map[page.Node]bool) error {
+	if holder == 0 || hovered[holder] {
+		return nil
+	}
+	hovered[holder] = true
+	seen, err := d.Engine().Aim(ctx, holder, false, -1)
+	if err != nil || seen.Problem != "" {
+		return err
+	}
+	place, err := d.Frame.ToViewport(ctx)
+	if err == nil {
+		err = a.baseline(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return a.moveTo(ctx, place.Apply(seen.Point))
+}
+
 // checkInReach is aim for an op that uses the keyboard: the field must be in view, enabled and uncovered.
 func (a *Actor) checkInReach(ctx context.Context, element snapshot.Element, field page.Node) error {
 	state, err := StateOf(ctx, element)
 	if err == nil && state.Disabled {
-		err = disabled(element)
+		err = a.disabled(element)
 	}
 	if err == nil {
 		element.Node, err = element.Document.Engine().FaceOf(ctx, field)
@@ -110,17 +132,18 @@ func throughFrames(ctx context.Context, d *page.Document, local page.Point) (pag
 	return global, hitTest{}, err
 }
 
-func disabled(element snapshot.Element) error {
-	return fault.Advised(fault.TargetDisabled, fault.AwaitEnabled, "%s is disabled, so nothing was done.", element)
+func (a *Actor) disabled(element snapshot.Element) error {
+	return fault.Advised(fault.TargetDisabled, fault.AwaitEnabled, "%s is disabled, %s.", element, a.notDone())
 }
 
 func (a *Actor) unreachable(ctx context.Context, element snapshot.Element, seen hitTest) error {
 	switch {
 	case seen.Problem == "hidden":
-		return fault.New(fault.TargetNotFound, "%s is hidden, so nothing was done. Reveal it first, or take a snapshot.", element)
+		return fault.New(fault.TargetNotFound, "%s is hidden, %s. Reveal it first, or take a snapshot.", element, a.notDone())
 	case len(seen.Cover) == 0:
 		return fault.New(fault.TargetNotFound,
-			"%s lies outside the view and does not scroll into it, so nothing was done. Open what holds it first.", element)
+			"%s lies outside the view and does not scroll into it, %s. "+
+				"If it is in a closed menu or panel, open that; otherwise a person cannot reach it either.", element, a.notDone())
 	}
 	cover, err := a.View.Describe(ctx, seen.document, seen.Cover[len(seen.Cover)-1])
 	if err != nil {
@@ -134,5 +157,5 @@ func (a *Actor) unreachable(ctx context.Context, element snapshot.Element, seen 
 	if len(controls) > 0 {
 		advice = "Deal with it first; it holds:\n" + strings.Join(controls, "\n")
 	}
-	return fault.New(fault.TargetCovered, "%s is covered by %s, so nothing was done. %s", element, cover, advice)
+	return fault.New(fault.TargetCovered, "%s is covered by %s, %s. %s", element, cover, a.notDone(), advice)
 }

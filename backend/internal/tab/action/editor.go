@@ -18,17 +18,41 @@ import (
 
 // selectAll selects an editor's whole document, and returns it.
 func (e entry) selectAll(ctx context.Context) (script.Copied, error) {
-	chord, _ := parseChord("ctrl+a")
-	if err := Press(ctx, e.page, chord); err != nil {
-		return script.Copied{}, err
-	}
-	// Some editors only register the selection in the next frame.
-	if err := e.engine().Frame(ctx); err != nil {
+	if err := e.selectOwnText(ctx); err != nil {
 		return script.Copied{}, err
 	}
 	whole, err := e.engine().Copy(ctx, e.old.Node)
 	whole.Text = unlessEmptyLine(whole.Text)
 	return whole, err
+}
+
+// selectOwnText selects all of the target and nothing else, or fails. In a block editor the shortcut can reach further.
+func (e entry) selectOwnText(ctx context.Context) error {
+	byShortcut, err := e.engine().PrepareSelectAll(ctx, e.old.Node)
+	if err == nil && byShortcut {
+		// An editor that keeps its own selection learns of it from the shortcut.
+		chord, _ := parseChord("ctrl+a")
+		err = Press(ctx, e.page, chord)
+	}
+	if err != nil {
+		return err
+	}
+	within, err := e.engine().KeepsSelection(ctx, e.old.Node)
+	if within || err != nil {
+		return err
+	}
+	// Only a click makes such an editor forget the wider selection.
+	if err := e.partway(e.press(ctx, e.element, Click)); err != nil {
+		return err
+	}
+	if err := giveFocus(ctx, e.element, e.old.Node, script.SelectAll); err != nil {
+		return err
+	}
+	if within, err = e.engine().KeepsSelection(ctx, e.old.Node); within && e.old.Kind == "rich" || err != nil {
+		return err
+	}
+	return fault.New(fault.ValueRejected, "%s cannot be selected without the text around it, so its text was not replaced. "+
+		"Use select_text on the words to change, and then type.", e.element)
 }
 
 // unlessEmptyLine treats a lone line break as no text: an empty editor copies as one line break, just like an
@@ -151,8 +175,7 @@ func (e entry) intoRichText(ctx context.Context) error {
 	send := e.typeText
 	if e.replaces() {
 		send = func(ctx context.Context, text string) error {
-			// An editor that keeps its own selection learns of it from the shortcut.
-			if err := e.pressNamed(ctx, "ctrl+a"); err != nil {
+			if err := e.selectOwnText(ctx); err != nil {
 				return err
 			}
 			return e.overwrite(ctx, text)
@@ -160,6 +183,9 @@ func (e entry) intoRichText(ctx context.Context) error {
 	}
 	now, readable, err := e.write(ctx, send, e.text)
 	if !readable || e.accept(now) {
+		return err
+	}
+	if taken, err := e.wasTaken(ctx, now); taken || err != nil {
 		return err
 	}
 	if e.replaces() {

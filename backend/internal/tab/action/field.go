@@ -41,7 +41,7 @@ func (a *Actor) enabledField(ctx context.Context, step Step) (element snapshot.E
 		a.result.OnSecret = f.Secret()
 	}
 	if err == nil && f.Disabled {
-		err = disabled(element)
+		err = a.disabled(element)
 	}
 	return element, f, err
 }
@@ -79,6 +79,11 @@ func (a *Actor) readBack(ctx context.Context, element snapshot.Element, f field)
 	now, err = fieldAt(ctx, element.Document, f.Node)
 	if errors.Is(err, page.ErrNodeGone) || err == nil && !now.Connected {
 		a.found(Replaced, "")
+		if heir, err := a.View.Resolve(ctx, element.Ref, true); err == nil {
+			if drawn, err := fieldAt(ctx, heir.Document, heir.Node); err == nil && drawn.Kind == f.Kind {
+				a.found(Redrawn, drawn.shown(drawn.Value))
+			}
+		}
 		return now, false, nil
 	}
 	a.result.OnSecret = a.result.OnSecret || now.Secret()

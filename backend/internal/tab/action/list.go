@@ -191,13 +191,17 @@ func (l *drawnList) check(ctx context.Context, wanted, clicked []string) error {
 		return err
 	}
 	line, there, err := l.stateNow(ctx, l.widget)
+	shown := line.Value
+	if shown == "" && line.Name != l.widget.Line.Name {
+		shown = line.Name // A button is named by the choice that it shows.
+	}
 	switch {
 	case len(clicked) == 0:
 		l.verified(Already, quoted(wanted))
 	case there && !slices.ContainsFunc(wanted, func(label string) bool {
-		return !strings.Contains(significant(line.Value), significant(label))
+		return !strings.Contains(significant(shown), significant(label))
 	}):
-		l.verified(Now, quote.Text(quote.Cut(line.Value, longestShown)))
+		l.verified(Now, quote.Text(quote.Cut(shown, longestShown)))
 	}
 	return err
 }

@@ -104,7 +104,7 @@ func (a *Actor) clickPoint(ctx context.Context, element snapshot.Element, step S
 		return err
 	}
 	if state.Disabled {
-		return disabled(element)
+		return a.disabled(element)
 	}
 	if err := a.begin(ctx, element.Document); err != nil {
 		return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/tab/script"
 )
@@ -34,7 +35,23 @@ func (e entry) intoPlainField(ctx context.Context) error {
 	if e.accept(now) {
 		return nil
 	}
+	if taken, err := e.wasTaken(ctx, now); taken || err != nil {
+		return err
+	}
 	return e.refusePlain(ctx, now)
+}
+
+// wasTaken reports whether the page may have used text that its field no longer holds. Such text is never sent again.
+func (e entry) wasTaken(ctx context.Context, now field) (bool, error) {
+	intake, err := e.engine().Intake(ctx, e.old.Node, e.text, now.Value)
+	if intake == script.Consumed {
+		e.found(Consumed, now.shown(now.Value))
+	}
+	if intake == script.Unclear {
+		err = fault.New(fault.OperationUncertain, "The page emptied %s and wrote something else, so it may have used the text "+
+			"or refused it. It was not sent again; see what changed.", e.element)
+	}
+	return intake != script.Refused, err
 }
 
 // pressField clicks a one-line field before it is typed in, as a person would: that is what
@@ -59,6 +76,11 @@ func (e entry) replaceWith(ctx context.Context, value string) (now field, readab
 		}
 	}
 	attempt(e.overwrite)
+	if readable && value == e.text && compareText(now, value, true) == differs {
+		if taken, err := e.wasTaken(ctx, now); taken || err != nil {
+			return now, false, err
+		}
+	}
 	typable := !now.Multiline && value != "" && quote.Length(value) <= longestTyped
 	if readable && now.Focused && typable && compareText(now, value, true) == differs {
 		attempt(e.retype)

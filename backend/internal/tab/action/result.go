@@ -34,8 +34,6 @@ func (i Input) Done() bool { return i == Sent || i == Confirmed }
 type Result struct {
 	// Element is the target; it is zero for the page and for a dialog.
 	Element snapshot.Element
-	// FoundBy says which method matched a described target.
-	FoundBy string
 	// Recorded and Dropped describe the target and a drag's end for a later visit.
 	Recorded, Dropped *locator.Recorded
 	// OnSecret is set when the target is a field for a password, a code or a card.
@@ -85,7 +83,11 @@ const (
 	// Unchecked applies until the value has been read back. Replaced means that the target left the page first.
 	Unchecked
 	Replaced
+	// Redrawn carries the value of the field that has taken the target's place.
+	Redrawn
 	FocusMovedOn
+	// Consumed carries what is left in a field whose page has moved the text elsewhere.
+	Consumed
 	HasFocus
 	NoFieldFocused
 	AsksForFiles
@@ -162,4 +164,12 @@ func awaitAll(ctx context.Context, timeout time.Duration, replies []cdp.Reply[cd
 		}
 	}
 	return nil
+}
+
+// notDone ends a sentence about a target that cannot be used. It may be a later part of a step, such as an option.
+func (a *Actor) notDone() string {
+	if a.result.Input == NotSent {
+		return "so nothing was done"
+	}
+	return "so the step stopped there, after its first input"
 }

@@ -113,8 +113,9 @@ func Changes(ctx context.Context, p *page.Page) func() error {
 
 func (a *Actor) find(ctx context.Context, target Target) (snapshot.Element, error) {
 	var match snapshot.Match
+	hovered := map[page.Node]bool{}
 	if err := retry.Until(Changes(ctx, a.page), func(waited time.Duration) (bool, error) {
-		matches, err := a.View.Find(ctx, target.Description)
+		matches, err := a.View.FindOnTop(ctx, target.Description, target.index())
 		if err == nil {
 			matches, err = withWidgets(ctx, matches)
 		}
@@ -122,6 +123,11 @@ func (a *Actor) find(ctx context.Context, target Target) (snapshot.Element, erro
 		case err != nil:
 		case target.index() < len(shown) && (len(shown) == 1 || target.Index != nil):
 			match = shown[target.index()]
+		case len(matches) == 1 && len(shown) == 0 && waited <= findTimeout:
+			var seen script.HitTest
+			if seen, err = matches[0].Document.Engine().Aim(ctx, matches[0].Node, false, -1); err == nil {
+				err = a.hoverOnce(ctx, matches[0].Document, seen.Holder, hovered)
+			}
 		// Several matches rarely become one, except while a view fades out.
 		case waited > findTimeout, len(shown) > 1 && target.Index == nil && waited > findTimeout/4:
 			err = a.noSingleMatch(ctx, target, matches)
@@ -129,9 +135,6 @@ func (a *Actor) find(ctx context.Context, target Target) (snapshot.Element, erro
 		return match.Visible, err
 	}); err != nil {
 		return snapshot.Element{}, err
-	}
-	if a.result.FoundBy = "accessibility tree"; match.ByDOM {
-		a.result.FoundBy = "DOM"
 	}
 	return a.View.Describe(ctx, match.Document, match.Node)
 }
@@ -156,7 +159,9 @@ func (a *Actor) noSingleMatch(ctx context.Context, target Target, matches []snap
 	case len(matches) == 0:
 		return fault.New(fault.TargetNotFound, "Nothing matches %s. Take a snapshot, or use query.%s", target.Description, advice)
 	case len(shown) == 0:
-		return fault.New(fault.TargetNotFound, "What matches %s is hidden. Reveal it first.\n%s", target.Description, list)
+		return fault.New(fault.TargetNotFound,
+			"What matches %s is hidden. Reveal it first; if it appears on hover, use its ref or hover over its row.\n%s",
+			target.Description, list)
 	case target.Index != nil:
 		return fault.New(fault.TargetNotFound, "%s has %d visible matches, so none has index %d. Choose from:\n%s",
 			target.Description, len(shown), *target.Index, list)

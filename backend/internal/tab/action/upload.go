@@ -69,13 +69,18 @@ func (a *Actor) upload(ctx context.Context, step Step) error {
 }
 
 func (a *Actor) openChooser(ctx context.Context, element snapshot.Element) (*page.Chooser, error) {
-	earlier := a.page.State().Chooser
+	earlier := a.page.State()
 	if err := a.partway(a.press(ctx, element, Click)); err != nil {
 		return nil, err
 	}
 	limited, cancel := context.WithTimeout(ctx, findTimeout)
 	defer cancel()
-	state, err := a.page.Await(limited, func(s page.State) bool { return s.Chooser != nil && s.Chooser != earlier })
+	state, err := a.page.Await(limited, func(s page.State) bool {
+		return s.Chooser != nil && s.Chooser != earlier.Chooser || s.Asked != earlier.Asked
+	})
+	if err == nil && state.Asked != earlier.Asked {
+		return nil, fault.New(fault.TargetNotFound, "%s was clicked but opens no file input, so nothing was uploaded.", element)
+	}
 	if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil {
 		return state.Chooser, err
 	}

@@ -32,6 +32,7 @@ var askedFor = map[string]string{
 	"screen":  "to share the screen",
 	"payment": "for the browser's payment sheet",
 	"device":  "for a USB, Bluetooth or serial device",
+	"picker":  "to open or save a file through the system's own picker",
 }
 
 func (p *Page) watchAsking(s *cdp.Session) {
@@ -104,6 +105,9 @@ func (a *Asked) String() string {
 	case !a.Declined:
 		return text +
 			". The browser shows its own dialog, and the tab takes no input until the person has answered that; ask them to."
+	case a.Kind == "picker":
+		return text + ", which no agent can answer, so no file was opened or saved. " +
+			"Use a file input or a download if the page has one, or ask the person to do it in window mode."
 	case a.Kind == "app":
 		return text + ", which was declined. If that is needed, give the person the address."
 	}

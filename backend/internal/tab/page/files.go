@@ -39,7 +39,7 @@ func (p *Page) watchChooser(s *cdp.Session) {
 	cdp.On(s, cdppage.FileChooserOpened, func(e cdppage.EventFileChooserOpened) {
 		// The File System Access pickers have no input to give files to.
 		if e.BackendNodeID == 0 {
-			p.askPermission(PermissionRequest{Kind: "picker"})
+			p.noteAsked(&Asked{Kind: "picker", Declined: true})
 		}
 		p.update(func(state *State) {
 			if frame := p.frames[e.FrameID]; frame != nil && frame.document != nil && e.BackendNodeID != 0 {

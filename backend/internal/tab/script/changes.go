@@ -48,6 +48,7 @@ func (e Engine) WatchTimers(ctx context.Context, eventName string) error {
 // Changes lists where the DOM has changed.
 type Changes struct {
 	Sequence int  `json:"sequence"`
+	Redraws  int  `json:"redraws"`
 	Overflow bool `json:"overflow"`
 	// Reshaped is set when more than text changed.
 	Reshaped bool   `json:"reshaped"`
@@ -63,6 +64,22 @@ type Changes struct {
 // ChangesSince lists what changed after an earlier Sequence.
 func (e Engine) ChangesSince(ctx context.Context, sequence int) (Changes, error) {
 	return ask[Changes](ctx, e.world, "changesSince", sequence)
+}
+
+// Heirs lists each node that a redraw replaced, followed by the one that stands for it.
+type Heirs struct {
+	Count int    `json:"count"`
+	Nodes []Node `json:"nodes"`
+}
+
+// HeirsSince covers the redraws after an earlier Count.
+func (e Engine) HeirsSince(ctx context.Context, count int) (Heirs, error) {
+	return ask[Heirs](ctx, e.world, "heirsSince", count)
+}
+
+// IsRestyled reports whether the target of the last press has another class or picture now.
+func (e Engine) IsRestyled(ctx context.Context, target Node) (bool, error) {
+	return ask[bool](ctx, e.world, "isRestyled", target)
 }
 
 // ReportTitle has the script send the title now and whenever it changes.

@@ -33,3 +33,28 @@ func (e Engine) SelectText(ctx context.Context, node Node, text string) (*string
 func (e Engine) PartialEditors(ctx context.Context, scopes ...Node) ([]Node, error) {
 	return ask[[]Node](ctx, e.world, "partialEditors", spread(scopes)...)
 }
+
+// KeepsSelection reports whether the focus and the selection are within a field.
+func (e Engine) KeepsSelection(ctx context.Context, field Node) (bool, error) {
+	return ask[bool](ctx, e.world, "keepsSelection", field)
+}
+
+// PrepareSelectAll reports whether the shortcut may be used to select a field's content.
+func (e Engine) PrepareSelectAll(ctx context.Context, field Node) (bool, error) {
+	return ask[bool](ctx, e.world, "prepareSelectAll", field)
+}
+
+// Intake is what became of text that a field no longer holds.
+type Intake string
+
+// The intakes. Refused also stands for text that was only reworded.
+const (
+	Refused  Intake = ""
+	Consumed Intake = "consumed"
+	Unclear  Intake = "unclear"
+)
+
+// Intake judges by what the running action has written elsewhere on the page.
+func (e Engine) Intake(ctx context.Context, field Node, entered, left string) (Intake, error) {
+	return ask[Intake](ctx, e.world, "intake", field, entered, left)
+}

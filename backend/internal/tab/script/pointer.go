@@ -9,6 +9,8 @@ type HitTest struct {
 	Point   Point  `json:"point"`
 	// Cover lists what is in the way, innermost first.
 	Cover []Node `json:"cover"`
+	// Holder is what a person sees around an element that is out of sight. Hovering over it may show the element.
+	Holder Node `json:"holder"`
 }
 
 // Aim scrolls a target into view and looks for a free point on it. An alignment of 0 or more forces one way of scrolling.

@@ -9,6 +9,9 @@ type Overview struct {
 	// Start lists the nodes at the top of the viewport; it is empty at the top of the page.
 	Start    []Node `json:"start"`
 	Sequence int    `json:"sequence"`
+	Redraws  int    `json:"redraws"`
+	// Modal is the layer that blocks the page, if there is one.
+	Modal Node `json:"modal"`
 }
 
 // Overview measures the document.
@@ -45,6 +48,12 @@ type Hint struct {
 	Following []Node     `json:"following"`
 	Captions  []Node     `json:"captions"`
 	Decoy     bool       `json:"decoy"`
+	Card      bool       `json:"card"`
+	Modal     bool       `json:"modal"`
+	Looks     string     `json:"looks"`
+	Meaning   string     `json:"meaning"`
+	Shown     int        `json:"shown"`
+	Apart     bool       `json:"apart"`
 	Partial   bool       `json:"partial"`
 	Column    int        `json:"column"`
 	Scroll    string     `json:"scroll"`

@@ -21,7 +21,7 @@ type Candidate struct {
 	Visible   bool   `json:"visible"`
 	Disabled  bool   `json:"disabled"`
 	Words     string `json:"words"`
-	Leaf      Node   `json:"leaf"`
+	Covered   bool   `json:"covered"`
 	Clickable bool   `json:"clickable"`
 	Label     string `json:"label"`
 	Type      string `json:"type"`
@@ -39,9 +39,18 @@ func (e Engine) Candidates(ctx context.Context, wanted Description) (Candidates,
 	return ask[Candidates](ctx, e.world, "candidates", wanted)
 }
 
-// Namesakes returns the elements that a snapshot may list under a name, although the tree gives them none.
-func (e Engine) Namesakes(ctx context.Context, name string) ([]Node, error) {
-	return ask[[]Node](ctx, e.world, "namesakes", name)
+// Namesakes are the elements that a snapshot may list under a name, although the tree gives them none.
+type Namesakes struct {
+	Operable []Node `json:"operable"`
+	// Blocks are the rows and paragraphs that have the name in their text.
+	Blocks []Node `json:"blocks"`
+	// Covered are those of both that are beneath a modal layer.
+	Covered []Node `json:"covered"`
+}
+
+// Namesakes searches the whole document.
+func (e Engine) Namesakes(ctx context.Context, name string, withBlocks bool) (Namesakes, error) {
+	return ask[Namesakes](ctx, e.world, "namesakes", name, withBlocks)
 }
 
 // Places are some of the places that show a text.

@@ -17,7 +17,7 @@ const (
 	// maxVisits bounds a read of a page that is nearly all empty wrappers.
 	maxVisits = 30_000
 	// rowOvershoot lets a row be read to its end, so that its cells are joined wherever a read stops.
-	rowOvershoot = 2500
+	rowOvershoot = 4000
 	// itemLines is how many of an item's first lines may contain its label.
 	itemLines = 6
 )
@@ -108,7 +108,7 @@ func (b *builder) flush() {
 	b.text, b.textAt = b.text[:0], nil
 	// Punctuation between links says nothing by itself.
 	if at.silent || at.named != "" && strings.Contains(at.named, compact(text)) ||
-		strings.Trim(text, " \n\t\u00a0.,;:()[]|·»«›/") == "" {
+		strings.Trim(text, " \n\t\u00a0\ufeff\u200b.,;:()[]|·»«›/") == "" {
 		return
 	}
 	b.push(Line{
@@ -156,12 +156,10 @@ func (b *builder) visit(t *tree, id page.Node, at place, path []key) {
 	if passing {
 		inner.depth, inner.item = at.depth, nil
 	} else if how != transparent {
-		if inner.item != at.item && line.Name == "" {
-			line.heads = inner.item
-		}
 		b.push(line)
 	}
-	if line.Role == roleRow {
+	isRow := line.Role == roleRow || t.isCard(id) && how != control && how != field
+	if isRow {
 		b.inRows++
 		defer func() {
 			b.inRows--
@@ -178,8 +176,8 @@ func (b *builder) visit(t *tree, id page.Node, at place, path []key) {
 	if passing {
 		return
 	}
-	if !b.full && line.Role == roleRow {
-		b.joinCells(index, t.columns)
+	if !b.full && isRow {
+		b.joinRow(index, line, how, t.columns)
 	}
 	if !b.full {
 		b.fold(index, line, how)
@@ -202,7 +200,8 @@ func (b *builder) enter(t *tree, n *node, line Line, how treatment, at place) pl
 	case how == control:
 		inner.named, inner.silent = compact(line.Name+n.name), false
 	}
-	if certain := isItem(line.Role); certain || line.Role == roleGeneric && len(n.children) >= 2 && at.siblings >= 2 && n.id > 0 {
+	if certain := isItem(line.Role); certain || t.isCard(n.id) && how != control ||
+		line.Role == roleGeneric && len(n.children) >= 2 && at.siblings >= 2 && n.id > 0 {
 		inner.item = &item{outer: at.item, node: n.id, certain: certain}
 	}
 	if line.Role == roleIframe {
@@ -256,16 +255,28 @@ func (b *builder) visitText(t *tree, n *node, at place) {
 	switch owner := t.byText[n.id]; {
 	case t.captions[n.id]:
 	case owner == nil || b.visited[t.key(owner.Node)] && t.inTree(owner.Node):
-		b.addText(n.name, at)
+		b.addText(b.asDrawn(n.name, t.byNode[n.id]), at)
 	case !b.visited[t.key(owner.Node)]:
 		// The tree omits the element that makes this text clickable.
 		b.flush()
 		b.visited[t.key(owner.Node)] = true
 		b.push(Line{
-			Role: roleGeneric, Name: owner.Name, States: owner.gestures(owner.Pointer), key: t.key(owner.Node),
+			Role: roleGeneric, Name: owner.Name, States: owner.withLooks(owner.gestures(owner.Pointer), owner.Name),
+			key:   t.key(owner.Node),
 			depth: at.depth, start: at.trail, item: at.item,
 		})
 	}
+}
+
+// asDrawn gives a text the gap before it and the ellipsis after it that only styles make.
+func (b *builder) asDrawn(text string, h *hint) string {
+	if h != nil && h.Shown > 0 && !b.uncut {
+		text = upToEllipsis(text, h.Shown)
+	}
+	if h != nil && h.Apart {
+		text = " " + text
+	}
+	return text
 }
 
 func (b *builder) visitFrame(t *tree, n *node, at place, path []key, index int) {

@@ -20,13 +20,14 @@ const (
 type Comparison struct {
 	// Open is set while something that may yet change the page is open.
 	Open bool
+	// Restyled is set when the step's target has another class or picture.
+	Restyled bool
 
 	view *View
 	// now is nil when the two have too little in common, and only a snapshot will do.
 	now      *window
 	edits    []edit
 	restless []edit
-	rebound  map[key]Line
 	overflow bool
 	reused   bool
 	// told marks the lines whose new value appears elsewhere in the reply.
@@ -82,6 +83,9 @@ func (v *View) compare(ctx context.Context, sift, mayReuse bool, also []Element)
 	if err != nil {
 		return nil, err
 	}
+	if err := v.followRedraws(ctx, d, changed.Redraws); err != nil {
+		return nil, err
+	}
 	rootsKnown := old.rootsKnown && len(changed.Added) == 0 && !changed.Overflow && (old.partial() || !changed.Reshaped)
 	if mayReuse && old.fetched != nil && !rootsKnown {
 		if rootsKnown, err = knowsAllRoots(ctx, d.Session, v.page.Documents()); err != nil {
@@ -101,17 +105,11 @@ func (v *View) compare(ctx context.Context, sift, mayReuse bool, also []Element)
 	now.sequence = changed.Sequence
 	c.now, c.overflow = now, changed.Overflow && old.partial()
 
-	left, restless := setOf(d.Loader, changed.Removed), setOf(d.Loader, changed.Restless)
-	before := old.all()
-	if !old.partial() {
-		c.rebound = replacements(before, now.lines, func(k key) bool { return left[k] })
-		for i, line := range before {
-			if equal, ok := c.rebound[line.key]; ok {
-				before[i].key = equal.key
-			}
-		}
+	if err := v.followFrames(ctx, d, old.all(), now.all()); err != nil {
+		return nil, err
 	}
-	edits := diff(before, now.all())
+	restless := setOf(d.Loader, changed.Restless)
+	edits := diff(old.all(), now.all())
 	if old.partial() {
 		outside, err := v.changesOutside(ctx, r, d, now, changed, also)
 		if err != nil {
@@ -209,7 +207,7 @@ func (v *View) changesOutside(
 			case shown:
 			case known != nil && known.line.String() != line.String():
 				edits = append(edits, edit{mark: altered, line: line, was: new(known.line)})
-			case isNew:
+			case isNew && (known == nil || !known.redrawn):
 				edits = append(edits, edit{mark: added, line: line})
 			case known == nil && p.complete:
 				// Never read before, so all that is certain is that something here changed.

@@ -21,13 +21,7 @@ const (
 
 // describe gives a node's line, and how it and its children appear.
 func (b *builder) describe(t *tree, n *node) (Line, treatment) {
-	role := RoleName(n.role)
-	h := t.byNode[n.id]
-	if n.ignored {
-		role = roleGeneric
-	} else if n.properties["editable"] != "" && n.properties["focusable"] == "true" && treatments[role] == transparent {
-		role = roleTextbox
-	}
+	role, h := n.shownRole(), t.byNode[n.id]
 	how := treatments[role]
 	if role == "combobox" && (n.properties["editable"] != "" || h != nil && h.Field != nil) {
 		how = field
@@ -53,6 +47,9 @@ func (b *builder) describe(t *tree, n *node) (Line, treatment) {
 	}
 	if n.role == "rootwebarea" {
 		return Line{Role: roleGeneric}, transparent
+	}
+	if h.Modal {
+		return Line{Role: "dialog", Name: line.Name, States: []string{"modal"}}, container
 	}
 	if t.surfaces[n.id] {
 		return Line{Role: "canvas", Name: cmp.Or(line.Name, h.Name)}, container
@@ -81,6 +78,11 @@ func (b *builder) describe(t *tree, n *node) (Line, treatment) {
 	if line.States = append(line.States, gestures...); len(gestures) > 0 && !isControl {
 		how = nameOperable(&line, h, how)
 	}
+	if isControl || len(gestures) > 0 {
+		line.States = h.withLooks(line.States, line.Name)
+	} else if h.Meaning != "" && line.Name == "" {
+		return Line{Role: roleImage, Name: h.Meaning, icon: true}, field
+	}
 	switch {
 	case how == transparent && (line.Name != "" || len(line.States) > 0):
 		how = container
@@ -99,7 +101,10 @@ func nameOperable(line *Line, h *hint, how treatment) treatment {
 	case how == wrapper || how == container:
 		return how
 	case h.Container:
-		line.Name = cmp.Or(line.Name, quote.Cut(h.Name, 60))
+		// Its text follows, so that is not its name too.
+		if line.called = cmp.Or(line.Name, quote.Cut(h.Name, 60)); len(h.Texts) == 0 {
+			line.Name = line.called
+		}
 		return container
 	default:
 		line.Name = cmp.Or(line.Name, h.Name)
@@ -113,6 +118,9 @@ func (b *builder) describeField(line *Line, h *hint, how treatment) treatment {
 	if h.Label != "" {
 		// A label stands in for its hidden control.
 		line.Role, line.Name, line.States, how = h.Label, h.Name, nil, control
+		if h.Guess != "" {
+			line.Name, line.States = h.Guess, []string{stateGuessed}
+		}
 		if h.Checked {
 			line.States = append(line.States, "checked")
 		}
@@ -199,7 +207,7 @@ func statesOf(n *node, role string) (states []string) {
 
 // shorten makes text fit a line, and says how much it left out. With a query, it keeps the part that matches.
 func (r *reader) shorten(text string, squeeze bool) string {
-	limit := min(maxText, r.lineLimit)
+	limit := r.textLimit
 	if squeeze && len(text) <= limit+secretReach {
 		text = squeezeLines(text)
 	}

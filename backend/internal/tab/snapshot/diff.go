@@ -121,21 +121,3 @@ func longestRising(values []int) map[int]bool {
 	}
 	return rising
 }
-
-// replacements pairs each line whose element left the document with the one new line that is identical to it.
-func replacements(old, current []Line, left func(key) bool) map[key]Line {
-	was, is := keysOf(old), keysOf(current)
-	wasLike, isLike := identities(old), identities(current)
-	pairs := map[key]Line{}
-	for _, line := range old {
-		identity := line.identity()
-		if _, kept := is[line.key]; kept || wasLike[identity] != 1 || isLike[identity] != 1 || !left(line.key) {
-			continue
-		}
-		equal := current[slices.IndexFunc(current, func(other Line) bool { return other.identity() == identity })]
-		if _, known := was[equal.key]; !known {
-			pairs[line.key] = equal
-		}
-	}
-	return pairs
-}

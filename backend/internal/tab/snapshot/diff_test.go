@@ -55,15 +55,6 @@ func TestMovingOneLineIsOneEdit(t *testing.T) {
 	require.Equal(t, []edit{{mark: altered, line: one, after: three.key, moved: true}}, diff([]Line{one, two, three}, []Line{two, three, one}))
 }
 
-func TestOnlyAUniqueNewEqualReplacesALine(t *testing.T) {
-	left := func(key) bool { return true }
-	save, again, twin := button(1, "Save"), button(2, "Save"), button(3, "Save")
-	require.Equal(t, map[key]Line{save.key: again}, replacements([]Line{save}, []Line{again}, left))
-	require.Empty(t, replacements([]Line{save}, []Line{again, twin}, left))
-	require.Empty(t, replacements([]Line{save, twin}, []Line{twin}, left))
-	require.Empty(t, replacements([]Line{save}, []Line{again}, func(key) bool { return false }), "it is only hidden")
-}
-
 func TestNamesMatchByWholeWords(t *testing.T) {
 	for _, c := range []struct {
 		have, want string

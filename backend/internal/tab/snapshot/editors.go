@@ -14,7 +14,7 @@ const stateMultiline = "multiline"
 
 // editorText is what a line shows of the text that an editor draws. A terminal's latest output is at its end.
 func (r *reader) editorText(f *script.FieldHint) string {
-	text, limit := r.redactor.Text(f.Value), min(maxText, r.lineLimit)
+	text, limit := r.redactor.Text(f.Value), r.textLimit
 	if over := quote.Length(text) - limit; f.Type == "terminal" && over > 0 && r.match == nil {
 		return "…" + strings.TrimPrefix(text, quote.Head(text, over+1))
 	}

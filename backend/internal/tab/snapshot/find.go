@@ -43,8 +43,8 @@ type Match struct {
 	Node     page.Node
 	Visible  bool
 	Disabled bool
-	// ByDOM is set when the DOM decided, and not the accessibility tree.
-	ByDOM bool
+	// covered is set beneath a modal layer.
+	covered bool
 
 	closeness closeness
 	// name is what the words were compared with.
@@ -96,6 +96,27 @@ func joins(left, right rune) bool {
 // Find returns what fits a description in every frame: the closest visible matches in
 // document order, then any hidden ones. It fails when it could not search the whole page.
 func (v *View) Find(ctx context.Context, wanted Description) ([]Match, error) {
+	matches, err := v.findAll(ctx, wanted)
+	return closestOf(matches), err
+}
+
+// FindOnTop is Find for an agent's target. A modal's matches win over the page's if it has one with this index, and
+// a line that the agent has been shown is found even where a later visit would not find it.
+func (v *View) FindOnTop(ctx context.Context, wanted Description, index int) ([]Match, error) {
+	matches, err := v.findAll(ctx, wanted)
+	if err == nil && closest(matches) < exactly {
+		if shown := v.findShown(ctx, wanted); len(shown) > 0 {
+			matches = shown
+		}
+	}
+	onTop := closestOf(slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return m.covered }))
+	if index < len(onTop) && onTop[index].Visible {
+		return onTop, err
+	}
+	return closestOf(matches), err
+}
+
+func (v *View) findAll(ctx context.Context, wanted Description) ([]Match, error) {
 	documents, silent, err := v.searchable(ctx, false)
 	if err != nil {
 		return nil, err
@@ -121,17 +142,22 @@ func (v *View) Find(ctx context.Context, wanted Description) ([]Match, error) {
 			return nil, err
 		}
 		if closest(listed) > best {
-			matches, best = append(slices.DeleteFunc(matches, func(m Match) bool { return m.Visible }),
-				listed...), closest(listed)
+			matches = append(slices.DeleteFunc(matches, func(m Match) bool { return m.Visible }), listed...)
 		}
 	}
+	return matches, nil
+}
+
+// closestOf keeps the matches that fit best, the visible ones first.
+func closestOf(matches []Match) []Match {
+	best := closest(matches)
 	// A hidden exact match is more likely the intended one than a visible text that only contains the words.
 	if best == asWords && slices.ContainsFunc(matches, func(m Match) bool { return m.closeness > asWords }) {
 		best = apartFromCase
 	}
 	matches = slices.DeleteFunc(matches, func(m Match) bool { return m.closeness < best })
 	visible := slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return !m.Visible })
-	return append(visible, slices.DeleteFunc(matches, func(m Match) bool { return m.Visible })...), nil
+	return append(visible, slices.DeleteFunc(matches, func(m Match) bool { return m.Visible })...)
 }
 
 // inEach asks all documents at once, and joins their answers in order. A frame that changes meanwhile is left out.
@@ -176,14 +202,11 @@ func findIn(ctx context.Context, d *page.Document, wanted Description) ([]Match,
 	}
 	t := newTree(d.Loader)
 	t.document = d
-	byTree := wanted.Role != "" || wanted.Name != "" || wanted.Label != "" || wanted.Text != ""
+	byTree := wanted.Role != "" || wanted.Name != "" || wanted.Label != ""
 	if byTree && len(found.Candidates) > 0 {
 		var nodes []page.Node
 		for _, c := range found.Candidates {
 			nodes = append(nodes, c.Node)
-			if c.Leaf != 0 {
-				nodes = append(nodes, c.Leaf)
-			}
 		}
 		if err := t.loadRoot(ctx); err != nil {
 			return nil, err
@@ -195,7 +218,7 @@ func findIn(ctx context.Context, d *page.Document, wanted Description) ([]Match,
 	var matches []Match
 	for _, c := range found.Candidates {
 		match := Match{
-			Document: d, Node: c.Node, Visible: c.Visible, Disabled: c.Disabled, ByDOM: !byTree || t.fromDOM, name: c.Words,
+			Document: d, Node: c.Node, Visible: c.Visible, Disabled: c.Disabled, covered: c.Covered, name: c.Words,
 		}
 		if match.closeness = compare(c.Words, wanted.Text+wanted.Placeholder); byTree {
 			judge(t, c, wanted, &match)
@@ -211,12 +234,12 @@ func findIn(ctx context.Context, d *page.Document, wanted Description) ([]Match,
 func judge(t *tree, c script.Candidate, wanted Description, match *Match) {
 	n := t.nodes[c.Node]
 	role, name := RoleName(n.role), n.name
-	if n.properties["editable"] != "" && role == roleGeneric {
-		role = roleTextbox
+	if role != wanted.Role && !n.ignored {
+		role = n.shownRole()
 	}
 	if n.ignored && (wanted.Role != "" || wanted.Name != "" || wanted.Label != "") {
 		// The tree omits hidden elements, so the DOM's guess is only used to report that the match is hidden.
-		role, name, match.ByDOM = c.Type, c.Label, true
+		role, name = c.Type, c.Label
 		match.Visible = c.Visible && c.Clickable
 	}
 	if wanted.Role != "" && role != wanted.Role {
@@ -224,10 +247,6 @@ func judge(t *tree, c script.Candidate, wanted Description, match *Match) {
 	}
 	match.name = cmp.Or(match.name, name)
 	match.closeness = min(match.closeness, compare(name, wanted.Name), compare(name, wanted.Label))
-	if leaf := t.nodes[c.Leaf]; leaf != nil && leaf.ignored &&
-		(n.ignored || !strings.Contains(compact(n.name), compact(c.Words))) {
-		match.ByDOM = true
-	}
 }
 
 // List writes matches as lines, for an error that lets the agent choose.

@@ -37,7 +37,11 @@ func (v *View) LooksDifferent(ctx context.Context, focus bool) (bool, error) {
 // Glance reads only the alerts, dialogs and invalid fields, and returns those that are new to the agent. It also returns
 // the message that best shows how the step went, which for a document that has just arrived may be its heading.
 func (v *View) Glance(ctx context.Context, budget int, arrived bool) (text, message string, err error) {
-	if _, err := v.main(ctx); err != nil {
+	main, err := v.main(ctx)
+	if err == nil && len(v.warned) > 0 {
+		err = v.followRedraws(ctx, main, unknownRedraws)
+	}
+	if err != nil {
 		return "", "", err
 	}
 	type found struct{ warnings, messages []Line }
@@ -65,7 +69,6 @@ func (v *View) Glance(ctx context.Context, budget int, arrived bool) (text, mess
 	})}
 	v.memory.beginRead()
 	text = strings.Join(news.write(news.edits), "\n")
-	v.markTwins(v.warned)
 	return text, cmp.Or(news.Appeared(), messageIn(messages, "heading", "text paragraph")), nil
 }
 

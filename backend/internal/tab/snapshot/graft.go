@@ -37,7 +37,8 @@ func (t *tree) graft(ctx context.Context, found []script.Hint) error {
 	var unknown []page.Node
 	for _, given := range found {
 		h := t.byNode[given.Node]
-		if len(h.Parents) > 0 && (h.Unspoken || t.surfaces[h.Node] || t.operable(h) && !h.Container && len(h.Texts) == 0) {
+		if len(h.Parents) > 0 && (h.Unspoken || h.Meaning != "" || t.surfaces[h.Node] ||
+			t.operable(h) && !h.Container && len(h.Texts) == 0) {
 			omitted, unknown = append(omitted, h), append(append(unknown, h.Node), h.Parents...)
 		}
 	}

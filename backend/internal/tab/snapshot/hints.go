@@ -3,6 +3,8 @@ package snapshot
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
@@ -134,6 +136,16 @@ type listeners struct {
 }
 
 var getListeners = cdp.Command[domdebugger.GetEventListenersParams, listeners]{Method: domdebugger.CommandGetEventListeners}
+
+func (h hints) isCard(id page.Node) bool { return h.byNode[id] != nil && h.byNode[id].Card }
+
+// withLooks adds the state that only a class or an icon shows, unless the name has it.
+func (h *hint) withLooks(states []string, name string) []string {
+	if h.Looks == "" || slices.Contains(strings.Fields(strings.ToLower(name)), h.Looks) {
+		return states
+	}
+	return append(states, "looks="+h.Looks)
+}
 
 // gestures returns the states that say what a pointer can do with the element.
 func (h *hint) gestures(clickable bool) (states []string) {

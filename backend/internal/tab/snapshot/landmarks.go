@@ -94,7 +94,8 @@ func (l *landmarks) collapse(w *window, budget int) (shown []Line) {
 			budget -= len(collapsedNote)
 		}
 		if budget -= line.cost(); budget < 0 && at > 0 {
-			w.lines, w.next = w.lines[:at], &w.lines[at]
+			end := rowStart(w.lines, at)
+			w.lines, w.next, shown = w.lines[:end], &w.lines[end], shown[:max(0, len(shown)-(at-end))]
 			break
 		}
 		shown, at = append(shown, line), next

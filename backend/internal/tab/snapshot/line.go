@@ -3,7 +3,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -70,12 +69,18 @@ type Line struct {
 	// start is where a read must begin for this line to come first.
 	start *trail
 	item  *item
-	// heads is the item that this line heads.
-	heads *item
+	// called is the start of the text in a clickable container, by which flows know it.
+	called string
 	// run is set for a piece of text that shares its element with other lines.
 	run bool
-	// cells are the texts that Name joins, for plain cells of a row.
-	cells []string
+	// cells are the plain texts of a row that Name joins. Card is set when this is the row's own line, and follows on the
+	// lines below that, which no reply separates from it.
+	cells         []string
+	card, follows bool
+	// icon is set for a picture that is data.
+	icon bool
+	// terse is set when its guessed name is in the row's line above it.
+	terse bool
 	// collapsed is set for a landmark that is shown without its content.
 	collapsed bool
 	// repeats counts the equal lines after this one that are left out.
@@ -120,7 +125,15 @@ func (l Line) onlyRepeats(inner Line) bool {
 
 func (l Line) indent() string { return strings.Repeat("  ", min(l.depth, maxIndent)) }
 
-func (l Line) cost() int { return len(l.indent()) + refWidth + quote.Length(l.String()) + 1 }
+func (l Line) cost() int { return len(l.indent()) + refWidth + quote.Length(l.inPlace().String()) + 1 }
+
+// inPlace is the line as it is written below its row.
+func (l Line) inPlace() Line {
+	if l.terse {
+		l.Name, l.States = "", slices.DeleteFunc(slices.Clone(l.States), func(state string) bool { return state == stateGuessed })
+	}
+	return l
+}
 
 func costOf(lines []Line) (cost int) {
 	for _, line := range lines {
@@ -149,23 +162,33 @@ func (l Line) context() *item {
 	return nil
 }
 
-// identity is what a re-rendered element must share with the old one to stand for it.
-func (l Line) identity() string {
-	identity := l.key.loader + " " + l.Role + " " + l.Name
-	if it := cmp.Or(l.heads, l.context()); it != nil {
-		identity += "\x00" + it.label
+// meaning is what an agent goes by when it chooses a line.
+func (l Line) meaning() string {
+	meaning := l.Role + " " + l.Name
+	if it := l.context(); it != nil {
+		meaning += "\x00" + it.label
 	}
-	return identity
+	return meaning
 }
 
 // fit returns how many of the lines fit in budget; the first always does.
 func fit(lines []Line, budget int) int {
 	for i, line := range lines {
 		if budget -= line.cost(); budget < 0 && i > 0 {
-			return i
+			return rowStart(lines, i)
 		}
 	}
 	return len(lines)
+}
+
+// rowStart moves a cut back to the start of the row that it would split, unless that is the first.
+func rowStart(lines []Line, cut int) int {
+	for at := cut; at > 0; at-- {
+		if !lines[at].follows {
+			return at
+		}
+	}
+	return cut
 }
 
 // warningsIn returns the alerts and dialogs with their content, and the invalid fields.

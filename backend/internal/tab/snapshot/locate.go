@@ -38,11 +38,7 @@ func (v *View) Locate(ctx context.Context, target locator.Locator) (Element, err
 		return Element{}, fault.New(fault.TargetAmbiguous,
 			"%d elements fit where the recording had %d, so none was chosen.", len(found), wanted)
 	}
-	element, err := v.Describe(ctx, found[target.Index].Document, found[target.Index].Node)
-	if err == nil {
-		v.memory.byRef[element.Ref].twin = true // If it is re-rendered, it must be located again.
-	}
-	return element, err
+	return v.Describe(ctx, found[target.Index].Document, found[target.Index].Node)
 }
 
 // namesakes returns the visible elements that have a target's role and name, anywhere on the page.

@@ -16,10 +16,10 @@ const maxRefs = 20_000
 type entry struct {
 	ref  string
 	line Line
-	// born and seen are the numbers of the first and the latest read that showed it.
-	born, seen int
-	// twin is set when another line looked the same, so that a replacement could be either's.
-	twin bool
+	// seen is the number of the latest read that showed it.
+	seen int
+	// redrawn is set when it has passed to another element since it was shown.
+	redrawn bool
 	// shown is the line as each agent last saw it, where that differs from line.
 	shown map[*View]Line
 }
@@ -34,6 +34,8 @@ type Memory struct {
 	// retired keeps the refs of the document before this one.
 	retired map[string]*entry
 	views   map[string]*View
+	// redraws is how far each document's redraws have been followed.
+	redraws map[string]int
 }
 
 // View tracks what one agent has been shown of a tab, in order to compute diffs.
@@ -82,7 +84,7 @@ func (v *View) main(ctx context.Context) (*page.Document, error) {
 	}
 	if m := v.memory; m.loader != d.Loader {
 		m.loader, m.retired = d.Loader, m.byRef
-		m.byRef, m.byKey = map[string]*entry{}, map[key]*entry{}
+		m.byRef, m.byKey, m.redraws = map[string]*entry{}, map[key]*entry{}, map[string]int{}
 		for _, other := range m.views {
 			other.window = nil
 			clear(other.offsets)
@@ -107,7 +109,7 @@ func (v *View) know(line Line) *entry {
 	m := v.memory
 	e := m.byKey[line.key]
 	if e == nil {
-		e = &entry{ref: m.refs.next(), line: line, born: m.reads}
+		e = &entry{ref: m.refs.next(), line: line}
 		m.byKey[line.key], m.byRef[e.ref] = e, e
 	}
 	e.seen = m.reads
@@ -119,7 +121,7 @@ func (v *View) show(line Line) string { return "[" + v.noteShown(line) + "] " + 
 
 func (v *View) noteShown(line Line) (ref string) {
 	e := v.know(line)
-	if len(v.memory.views) > 1 && e.line.identity() != line.identity() {
+	if len(v.memory.views) > 1 && e.line.meaning() != line.meaning() {
 		for _, other := range v.memory.views {
 			if _, kept := e.shown[other]; !kept && other != v {
 				if e.shown == nil {
@@ -130,7 +132,7 @@ func (v *View) noteShown(line Line) (ref string) {
 		}
 	}
 	delete(e.shown, v)
-	e.line, v.texts = line, append(v.texts, line.Name, line.Value)
+	e.line, e.redrawn, v.texts = line, false, append(v.texts, line.Name, line.Value)
 	return e.ref
 }
 
@@ -156,31 +158,13 @@ func (v *View) showAll(lines []Line) string {
 		if line.collapsed {
 			rows[i] = line.indent() + fmt.Sprintf(collapsedNote, line, v.noteShown(line))
 		} else {
-			rows[i] = line.indent() + v.show(line)
+			rows[i] = line.indent() + "[" + v.noteShown(line) + "] " + line.inPlace().String()
 		}
 		if line.repeats > 0 {
 			rows[i] += fmt.Sprintf("\n%s… and %d more like it: use index, or x and y", line.indent(), line.repeats)
 		}
 	}
-	v.markTwins(lines)
 	return strings.Join(rows, "\n")
-}
-
-func (v *View) markTwins(lines []Line) {
-	counts := identities(lines)
-	for _, line := range lines {
-		if e := v.memory.byKey[line.key]; e != nil {
-			e.twin, e.seen = counts[line.identity()] > 1, v.memory.reads
-		}
-	}
-}
-
-func identities(lines []Line) map[string]int {
-	counts := make(map[string]int, len(lines))
-	for _, line := range lines {
-		counts[line.identity()]++
-	}
-	return counts
 }
 
 func (m *Memory) beginRead() {
@@ -194,14 +178,5 @@ func (m *Memory) beginRead() {
 				}
 			}
 		}
-	}
-}
-
-// rebind makes a ref stand for the element that replaced its own.
-func (m *Memory) rebind(e *entry, to Line) {
-	delete(m.byKey, e.line.key)
-	e.line, e.shown = to, nil
-	if m.byKey[to.key] == nil {
-		m.byKey[to.key] = e
 	}
 }

@@ -119,3 +119,16 @@ func (a axNode) decode() *node {
 	}
 	return n
 }
+
+// shownRole is the role that a node's line has. Whatever can be typed in is a textbox, as the blocks of an editor are.
+func (n *node) shownRole() string {
+	role := RoleName(n.role)
+	switch {
+	case n.ignored:
+		return roleGeneric
+	case n.properties["editable"] != "" && n.properties["focusable"] == "true" &&
+		(treatments[role] == transparent || role == "document"):
+		return roleTextbox
+	}
+	return role
+}

@@ -22,7 +22,8 @@ const (
 // Query returns the lines that contain a text, anywhere in the tab, each with the controls of its row.
 func (v *View) Query(ctx context.Context, text string, o Options) (string, error) {
 	r := v.reader(o)
-	r.match, r.lineLimit = reading.Pattern(text), min(r.lineLimit, excerptLimit)
+	r.match, r.uncut = reading.Pattern(text), true
+	r.textLimit = min(r.textLimit, excerptLimit)
 	skip := 0
 	if o.Offset != nil {
 		skip = *o.Offset
@@ -46,9 +47,12 @@ func (v *View) Query(ctx context.Context, text string, o Options) (string, error
 
 	var lines []Line
 	room, taken := o.Budget-(2+len(unsearched))*noteRoom, 0
-	for _, p := range passages {
+	for i, p := range passages {
 		listed := keysOf(lines)
-		found := slices.DeleteFunc(r.matching(p.lines), func(l Line) bool { _, twice := listed[l.key]; return twice })
+		found := slices.DeleteFunc(r.matching(p.lines, roots[i].tree.isCard(roots[i].node)), func(l Line) bool {
+			_, twice := listed[l.key]
+			return twice
+		})
 		if shown := fit(found, room); shown < len(found) || len(found) > 0 && found[0].cost() > room {
 			if taken > 0 {
 				break
@@ -93,8 +97,8 @@ func (r *reader) places(ctx context.Context, parts []part, text string, skip int
 	return roots, total, nil
 }
 
-// matching keeps all the lines of a short passage, and only the matching lines of a long one.
-func (r *reader) matching(lines []Line) []Line {
+// matching keeps all the lines of a row or a short passage, and only the matching lines of a long one.
+func (r *reader) matching(lines []Line, isRow bool) []Line {
 	var hits []Line
 	var whole strings.Builder
 	for _, line := range lines {
@@ -106,7 +110,7 @@ func (r *reader) matching(lines []Line) []Line {
 	}
 	// The text may run across lines, as it does through a link.
 	across := len(hits) == 0 && r.match.MatchString(whole.String())
-	if len(hits) > 0 && costOf(lines) <= briefPlace || across {
+	if len(hits) > 0 && (isRow || costOf(lines) <= briefPlace) || across {
 		return lines[:fit(lines, 3*briefPlace)]
 	}
 	return hits

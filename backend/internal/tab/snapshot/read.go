@@ -31,8 +31,10 @@ type reader struct {
 	page       *page.Page
 	redactor   *redact.Redactor
 	skipFrames bool
-	// lineLimit keeps one line from filling a small budget.
-	lineLimit int
+	// lineLimit keeps one line from filling a small budget, and textLimit is the most that is shown of one text.
+	lineLimit, textLimit int
+	// uncut is set to read the text that a style cuts off in a row.
+	uncut bool
 	// match is the query, whose occurrence a shortened text must keep.
 	match *regexp.Regexp
 	// excerpts caches what is shown of each text that is too long for a line.
@@ -52,7 +54,7 @@ func newReader(p *page.Page, redactor *redact.Redactor, budget int) *reader {
 	r := &reader{
 		page: p, redactor: redactor, lineLimit: max(budget/4, 40), excerpts: map[string]string{}, trees: map[string]*tree{},
 	}
-	r.supply = r.fetchWanted
+	r.supply, r.textLimit = r.fetchWanted, min(maxText, r.lineLimit)
 	return r
 }
 

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"slices"
@@ -24,7 +25,7 @@ func (v *View) Record(ctx context.Context, element Element) *locator.Recorded {
 	if err != nil {
 		return nil
 	}
-	seen := locator.Recorded{Role: element.Line.Role, Name: element.Line.Name}
+	seen := locator.Recorded{Role: element.Line.Role, Name: cmp.Or(element.Line.called, element.Line.Name)}
 	if field := looks.Field; field != nil {
 		seen.Field, seen.Secret, seen.Password = true, field.Secret(), field.Password
 		seen.Code = seen.Secret && !strings.HasPrefix(field.Autocomplete, "cc-") && !cardWords.MatchString(field.Label)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"pillion/backend/internal/base/quote"
@@ -44,16 +45,13 @@ func (c *Comparison) news() []edit {
 func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string, error) {
 	v := c.view
 	if c.now == nil || c.tooLarge(budget) {
-		return v.Snapshot(ctx, Options{Budget: budget, Collapse: true})
+		return c.snapshot(ctx, budget)
 	}
 	v.memory.beginRead()
-	for old, equal := range c.rebound {
-		if e := v.memory.byKey[old]; e != nil {
-			v.memory.rebind(e, equal)
-		}
-	}
 	var rows []string
 	switch {
+	case !c.Changed() && c.Restyled:
+		rows = []string{"The target looks different now: its class or picture changed, and no text did."}
 	case !c.Changed() && (!focus || len(c.edits) == 0):
 		rows = []string{NoChange(c.Open)}
 	default:
@@ -72,8 +70,27 @@ func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string
 	}
 	v.window, v.stale, v.warned = c.now, false, warningsIn(c.now.all())
 	v.landmarks.forgetChanged(c.now)
-	v.markTwins(c.now.lines)
+	v.acceptRedraws(c.now.all())
 	return strings.Join(rows, "\n"), nil
+}
+
+// snapshot stands in for a diff. If it is only a part of the page, what it lacks might be thought to be further on.
+func (c *Comparison) snapshot(ctx context.Context, budget int) (string, error) {
+	note := ""
+	if removals := countRemovals(c.edits); removals > 0 {
+		note = fmt.Sprintf("… %d lines that you saw were removed; this is the page now:\n", removals)
+	} else if c.now == nil && c.view.window != nil {
+		note = "… too much changed for a diff, and lines that you saw may have been removed; this is the page now:\n"
+	}
+	text, err := c.view.Snapshot(ctx, Options{Budget: budget - len(note), Collapse: true})
+	if err == nil && c.view.Partial() {
+		text = note + text
+	}
+	return text, err
+}
+
+func countRemovals(edits []edit) int {
+	return len(slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.mark != removed }))
 }
 
 func (c *Comparison) tooLarge(budget int) bool {
@@ -88,7 +105,9 @@ func (c *Comparison) tooLarge(budget int) bool {
 		}
 		budget -= e.line.cost() + len(" moved after=e1234567")
 	}
-	return budget < 2*noteRoom || fresh >= largeChange && fresh*3 > len(c.now.lines)*2
+	// What a filter leaves is worth more than what it took away.
+	fewLeft := removals >= largeChange && removals > len(c.now.lines) && !c.now.partial()
+	return budget < 2*noteRoom || fewLeft || fresh >= largeChange && fresh*3 > len(c.now.lines)*2
 }
 
 func (c *Comparison) write(edits []edit) (rows []string) {
@@ -102,6 +121,9 @@ func (c *Comparison) write(edits []edit) (rows []string) {
 		}
 		shifted := e.line
 		shifted.depth -= base
+		if e.mark == added && i > 0 && shifted.depth > 0 {
+			shifted = shifted.inPlace()
+		}
 		if e.mark != removed {
 			if e.was != nil && !v.Unseen() {
 				shifted.Value = changedPart(e.was.Value, e.line.Value)
@@ -112,17 +134,21 @@ func (c *Comparison) write(edits []edit) (rows []string) {
 		shifted.Name, shifted.Value, shifted.States = quote.Cut(shifted.Name, 80), "", nil
 		rows = append(rows, fmt.Sprintf("- %s[%s] %s", shifted.indent(), v.know(e.line).ref, shifted))
 	}
-	if unlisted > 0 {
-		rows = append(rows, fmt.Sprintf("… and %d more lines removed", unlisted))
+	if len(unlisted) > 0 {
+		// Beside the removals that are listed, so that it outlasts a cut.
+		after := slices.IndexFunc(edits, func(e edit) bool { return e.mark != removed })
+		if after < 0 {
+			after = len(rows)
+		}
+		rows = slices.Insert(rows, after, fmt.Sprintf("… and %d more lines removed%s", len(unlisted), v.refRanges(unlisted)))
 	}
 	return rows
 }
 
 // fewRemovals keeps only the first outermost of many removed lines, and counts the others.
-func fewRemovals(edits []edit) (kept []edit, dropped int) {
-	count := len(slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.mark != removed }))
-	if count <= maxRemovals {
-		return edits, 0
+func fewRemovals(edits []edit) (kept []edit, dropped []key) {
+	if countRemovals(edits) <= maxRemovals {
+		return edits, nil
 	}
 	listed := map[key]bool{}
 	kept = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool {
@@ -132,9 +158,39 @@ func fewRemovals(edits []edit) (kept []edit, dropped int) {
 		if len(listed) < maxRemovals/3 && !slices.ContainsFunc(e.line.start.steps(), func(k key) bool { return listed[k] }) {
 			listed[e.line.key] = true
 		}
+		if !listed[e.line.key] {
+			dropped = append(dropped, e.line.key)
+		}
 		return !listed[e.line.key]
 	})
-	return kept, count - len(listed)
+	return kept, dropped
+}
+
+// refRanges names the refs of some lines, so that the agent can tell which others stay. It is empty if that takes long.
+func (v *View) refRanges(keys []key) string {
+	const most = 8
+	var numbers []int
+	for _, k := range keys {
+		if e := v.memory.byKey[k]; e != nil {
+			number, _ := strconv.Atoi(e.ref[1:])
+			numbers = append(numbers, number)
+		}
+	}
+	slices.Sort(numbers)
+	var ranges []string
+	for from, i := 0, 0; i < len(numbers); i++ {
+		if i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
+			continue
+		}
+		if ranges = append(ranges, fmt.Sprint("e", numbers[from])); i > from {
+			ranges[len(ranges)-1] += fmt.Sprint(" to e", numbers[i])
+		}
+		from = i + 1
+	}
+	if len(numbers) < len(keys) || len(ranges) > most {
+		return ""
+	}
+	return ": " + strings.Join(ranges, ", ")
 }
 
 func (c *Comparison) move(e edit) string {

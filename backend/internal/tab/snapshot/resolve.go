@@ -48,23 +48,33 @@ func (v *View) Resolve(ctx context.Context, ref string, force bool) (Element, er
 		return Element{}, staleRef(ref, "is from a document that has been replaced")
 	}
 
-	seen := v.lastShown(e)
-	node := nodeIn(d, &trail{parent: seen.start, key: e.line.key})
-	state, err := d.Engine().StateOf(ctx, node)
-	if err != nil && !errors.Is(err, page.ErrNodeGone) {
-		return Element{}, err
+	element, err := v.elementOf(ctx, d, e)
+	if errors.Is(err, page.ErrNodeGone) {
+		if err = v.followRedraws(ctx, d, unknownRedraws); err == nil {
+			element, err = v.elementOf(ctx, d, e)
+		}
 	}
-	if !state.Connected {
-		return v.findReplacement(ctx, e, seen)
+	if errors.Is(err, page.ErrNodeGone) {
+		was := Line{Role: element.Line.Role, Name: quote.Cut(element.Line.Name, 80)}
+		return Element{}, staleRef(ref, "stood for "+was.String()+", which has left the page")
 	}
-	element := Element{Ref: ref, Document: d, Node: node, Line: seen}
-	if force {
-		return element, nil
+	if err != nil || force {
+		return element, err
 	}
-	return v.checkUnchanged(ctx, element)
+	return v.checkUnchanged(ctx, element, e.redrawn)
 }
 
-func (v *View) checkUnchanged(ctx context.Context, element Element) (Element, error) {
+func (v *View) elementOf(ctx context.Context, d *page.Document, e *entry) (Element, error) {
+	seen := v.lastShown(e)
+	element := Element{Ref: e.ref, Document: d, Node: nodeIn(d, &trail{parent: seen.start, key: e.line.key}), Line: seen}
+	state, err := d.Engine().StateOf(ctx, element.Node)
+	if err == nil && !state.Connected {
+		err = page.ErrNodeGone
+	}
+	return element, err
+}
+
+func (v *View) checkUnchanged(ctx context.Context, element Element, redrawn bool) (Element, error) {
 	seen, d := element.Line, element.Document
 	nodes := []page.Node{element.Node}
 	if seen.run {
@@ -89,7 +99,8 @@ func (v *View) checkUnchanged(ctx context.Context, element Element) (Element, er
 	now.item, now.start, now.depth = seen.item, seen.start, seen.depth
 	element.Line = now
 	// A message that appears beside a field changes the guess at its name, and not the field.
-	if !sameName(seen.Name, now.Name) && !seen.Has(stateGuessed) {
+	// A run of a row's texts is only joined when it is read with its row.
+	if !sameName(seen.Name, now.Name) && !seen.Has(stateGuessed) && !slices.Contains(seen.cells, now.Name) {
 		return element, fault.New(fault.RefChanged,
 			"%s was %s when you saw it, and is now:\n%s\nNothing was done. If that is what you mean, call again.",
 			element.Ref, quote.Text(quote.Cut(seen.Name, 120)), v.show(now))
@@ -99,7 +110,7 @@ func (v *View) checkUnchanged(ctx context.Context, element Element) (Element, er
 	}
 	label, labelled := labelOf(passages[1].lines)
 	reused := label != row.label && label != "" && !row.keepsLabel(passages[1].lines)
-	if reused && !row.certain {
+	if reused && !row.certain && !redrawn {
 		if reused, err = d.Engine().IsRepeated(ctx, row.node); err != nil {
 			return element, err
 		}
@@ -139,48 +150,6 @@ func (v *View) readAround(ctx context.Context, d *page.Document, nodes ...page.N
 		return nil, err
 	}
 	return r.each(ctx, roots, 300)
-}
-
-// findReplacement rebinds a ref whose element was re-rendered, if exactly one new element is identical to it.
-func (v *View) findReplacement(ctx context.Context, e *entry, seen Line) (Element, error) {
-	gone := staleRef(e.ref, "stood for "+Line{
-		Role: seen.Role, Name: quote.Cut(seen.Name, 80),
-	}.String()+", which has left the page")
-	if e.twin || seen.Name == "" {
-		return Element{}, gone
-	}
-	wanted := Description{Role: seen.Role, Name: seen.Name}
-	if among(seen.Role, "text paragraph generic") {
-		wanted = Description{Text: seen.Name}
-	}
-	lastSeen := e.seen
-	v.memory.beginRead()
-	matches, err := v.Find(ctx, wanted)
-	if err != nil && fault.CodeOf(err) == "" {
-		return Element{}, err
-	}
-	var equal []Element
-	for _, match := range matches[:min(len(matches), maxListed)] {
-		if !match.Visible || match.Document.Loader != seen.key.loader {
-			continue
-		}
-		line, err := v.lineInPlace(ctx, match.Document, match.Node)
-		if err != nil {
-			return Element{}, err
-		}
-		if line.identity() == seen.identity() {
-			equal = append(equal, Element{Ref: e.ref, Document: match.Document, Node: match.Node, Line: line})
-		}
-	}
-	if len(equal) != 1 || len(matches) > maxListed {
-		return Element{}, gone
-	}
-	// An element that existed alongside the old one is a different element, however similar.
-	if other := v.memory.byKey[equal[0].Line.key]; other != nil && other.born <= lastSeen {
-		return Element{}, gone
-	}
-	v.memory.rebind(e, equal[0].Line)
-	return equal[0], nil
 }
 
 // lineInPlace reads a node's line from the nearest few ancestors down, so that it knows its row.

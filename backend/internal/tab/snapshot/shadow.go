@@ -164,6 +164,9 @@ func (v *View) searchable(ctx context.Context, skipFrames bool) (documents []*pa
 	if err := v.Discover(ctx); err != nil {
 		return nil, 0, err
 	}
+	if err := v.followRedraws(ctx, main, unknownRedraws); err != nil {
+		return nil, 0, err
+	}
 	discover := map[*cdp.Session]func() error{main.Session: func() error { return nil }}
 	limited, cancel := context.WithTimeout(ctx, frameTimeout+time.Duration(len(all))*timePerFrame)
 	defer cancel()

@@ -33,7 +33,7 @@ func (o Options) narrowed() bool { return o.Scope != "" || o.Selector != "" }
 
 func (v *View) reader(o Options) *reader {
 	r := newReader(v.page, v.redactor, o.Budget)
-	r.skipFrames = o.SkipFrames
+	r.skipFrames, r.uncut = o.SkipFrames, o.narrowed()
 	return r
 }
 
@@ -68,9 +68,12 @@ func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 	if w.from != nil && o.Offset == nil {
 		parts = append(parts, "… more above: offset=0 starts at the top")
 	}
-	if len(w.lines) == 0 {
+	switch modal, beneath := w.modalFirst(shown); {
+	case len(w.lines) == 0:
 		parts = append(parts, "(nothing to show)")
-	} else {
+	case len(modal) > 0 && len(beneath) > 0 && o.Offset == nil:
+		parts = append(parts, v.showAll(modal), "… the rest of the page, which that covers:", v.showAll(beneath))
+	default:
 		parts = append(parts, v.showAll(shown))
 	}
 	if len(w.overlays) > 0 {

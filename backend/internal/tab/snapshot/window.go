@@ -25,7 +25,9 @@ type window struct {
 	// overlays are the pinned elements in view that lie outside it.
 	overlays []Line
 	// pinned are the elements that the overlays were read from.
-	pinned  []page.Node
+	pinned []page.Node
+	// modal is the layer that covered the page when it was read.
+	modal   key
 	visited map[key]bool
 	listens map[page.Node]bool
 	// fetched is what a diff may reuse, by document. rootsKnown is set once no unknown shadow root could hide a change from it.
@@ -52,7 +54,7 @@ func (v *View) overview(ctx context.Context, d *page.Document) (seen script.Over
 func cut(p passage, from *trail, budget int) *window {
 	shown := fit(p.lines, budget)
 	if !p.complete && shown == len(p.lines) && shown > 1 {
-		shown--
+		shown = rowStart(p.lines, shown-1)
 	}
 	w := &window{from: from, lines: p.lines[:shown], visited: p.visited, budget: budget}
 	if shown < len(p.lines) {
@@ -71,6 +73,9 @@ func (v *View) readWindow(ctx context.Context, r *reader, d *page.Document, o Op
 			return nil, err
 		}
 	}
+	if err := v.followRedraws(ctx, d, seen.Redraws); err != nil {
+		return nil, err
+	}
 	var w *window
 	switch {
 	case o.Offset != nil && *o.Offset > 0:
@@ -85,6 +90,7 @@ func (v *View) readWindow(ctx context.Context, r *reader, d *page.Document, o Op
 		return nil, err
 	}
 	w.skipFrames, w.sequence, w.listens = o.SkipFrames, seen.Sequence, r.trees[d.Loader].listens
+	w.modal = key{d.Loader, seen.Modal}
 	w.keepFetched(r)
 	if o.Offset == nil && w.partial() {
 		err = v.addOverlays(ctx, r, d, w, true)
@@ -214,4 +220,19 @@ func keysOf(lines []Line) map[key]int {
 		keys[line.key] = i
 	}
 	return keys
+}
+
+// modalFirst splits lines into those of the window's modal, and the rest.
+func (w *window) modalFirst(lines []Line) (modal, beneath []Line) {
+	for _, line := range lines {
+		if w.modal.node == 0 || !slices.Contains(line.start.steps(), w.modal) {
+			beneath = append(beneath, line)
+			continue
+		}
+		modal = append(modal, line)
+	}
+	for len(modal) > 0 && modal[0].depth > 0 {
+		modal = raised(modal)
+	}
+	return modal, beneath
 }
