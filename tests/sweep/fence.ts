@@ -1,0 +1,22 @@
+import { once } from "node:events";
+import { type AddressInfo, createServer } from "node:net";
+import { Pillion } from "../harness/pillion.ts";
+
+/** A Pillion whose browser reaches only one origin. All else goes to a proxy that hangs up. */
+export async function fencedPillion(address: string): Promise<Pillion> {
+  const { protocol, hostname, port } = new URL(address);
+  const proxy = createServer((socket) => socket.destroy());
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  const pillion = new Pillion();
+  pillion.onStop(() => proxy.close());
+  // Without <-loopback>, every port of this machine would bypass the proxy.
+  const bypass = `<-loopback>;${hostname}:${port || (protocol === "https:" ? 443 : 80)}`;
+  const settings = {
+    proxy: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`,
+    chromiumArgs: [`--proxy-bypass-list=${bypass}`],
+  };
+  return pillion.start({ settings, kind: "own" }).catch(async (error) => {
+    await pillion.stop();
+    throw error;
+  });
+}
