@@ -107,3 +107,15 @@ test("a filter that leaves little shows what is left", async () => {
   await open(`${labels(numbered(30))}<button onclick="names = ['Label 9', 'Label 29']; draw()">Filter</button>`);
   expect(await act({ op: "click", text: "Filter" })).toMatch(/text "Label 9 .*text "Label 29 /s);
 });
+
+test("refs outlast a handler that draws twice", async () => {
+  const page = await open(`${labels(numbered(4))}<script>onkeydown = () => { names.shift(); draw(); draw() }</script>`);
+  await act({ op: "press", value: "a" }, { op: "click", ref: refsOf(page, 'button "Delete"')[2] });
+  await site.saw("deleted", "Label 2");
+});
+
+test("a diff says when a new part beyond what was shown is longer than it reads", async () => {
+  await open(`<button onclick="more.innerHTML = '<div>' + '<p>A new field <input>'.repeat(200)">Add</button>
+    ${"<p>An old line of the page".repeat(900)}<div id=more></div>`);
+  expect(await act({ op: "click", text: "Add" })).toContain("… more may have changed");
+});

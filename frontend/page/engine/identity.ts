@@ -52,7 +52,9 @@ export function noteReplacements(records: MutationRecord[]): void {
   for (const { target, addedNodes, removedNodes } of records) {
     for (const node of addedNodes) if (!read.has(node)) bornAt.set(node, batches);
     if (removedNodes.length > 0 && !removals.has(target)) removals.set(target, []);
-    for (const node of removedNodes) if (!node.isConnected) removals.get(target)?.push(node);
+    // A handler that draws twice leaves a copy that nobody has seen, which would make every row a twin.
+    for (const node of removedNodes)
+      if (!node.isConnected && bornAt.get(node) !== batches) removals.get(target)?.push(node);
   }
   for (const [parent, removed] of removals) {
     if (redraws.size >= maxRedraws || !removed.some((node) => node instanceof Element && read.has(node))) continue;

@@ -111,7 +111,7 @@ func (v *View) compare(ctx context.Context, sift, mayReuse bool, also []Element)
 	restless := setOf(d.Loader, changed.Restless)
 	edits := diff(old.all(), now.all())
 	if old.partial() {
-		outside, err := v.changesOutside(ctx, r, d, now, changed, also)
+		outside, err := c.changesOutside(ctx, r, d, changed, also)
 		if err != nil {
 			return nil, err
 		}
@@ -169,9 +169,10 @@ func (v *View) reread(ctx context.Context, r *reader, d *page.Document, old *win
 	return now, err
 }
 
-func (v *View) changesOutside(
-	ctx context.Context, r *reader, d *page.Document, now *window, changed script.Changes, also []Element,
+func (c *Comparison) changesOutside(
+	ctx context.Context, r *reader, d *page.Document, changed script.Changes, also []Element,
 ) ([]edit, error) {
+	v, now := c.view, c.now
 	inside := keysOf(now.all())
 	var edits []edit
 	for _, node := range slices.Concat(changed.Removed, changed.Hidden) {
@@ -188,11 +189,12 @@ func (v *View) changesOutside(
 	fresh := setOf(d.Loader, changed.Added)
 	var nodes []page.Node
 	for _, node := range slices.Backward(slices.Concat(changed.Touched, changed.Added)) {
-		if _, shown := inside[key{d.Loader, node}]; !shown && len(nodes) < maxRegions &&
+		if _, shown := inside[key{d.Loader, node}]; !shown && len(nodes) <= maxRegions &&
 			!slices.Contains(nodes, node) && !now.encloses(key{d.Loader, node}) {
 			nodes = append(nodes, node)
 		}
 	}
+	c.overflow, nodes = c.overflow || len(nodes) > maxRegions, nodes[:min(len(nodes), maxRegions)]
 	slices.Reverse(nodes)
 	roots, err := r.rootsAt(ctx, d, regionBudget, nodes...)
 	if err != nil {
@@ -201,7 +203,9 @@ func (v *View) changesOutside(
 	passages, err := r.each(ctx, roots, regionBudget)
 	for i, p := range passages {
 		isNew := fresh[key{d.Loader, nodes[i]}]
-		for _, line := range p.lines[:fit(p.lines, regionBudget)] {
+		fitting := fit(p.lines, regionBudget)
+		c.overflow = c.overflow || isNew && (!p.complete || fitting < len(p.lines))
+		for _, line := range p.lines[:fitting] {
 			_, shown := inside[line.key]
 			switch known := v.memory.byKey[line.key]; {
 			case shown:
