@@ -18,8 +18,13 @@ func Viewer() fs.FS { return folder("dist/viewer") }
 func Extension() fs.FS { return folder("dist/extension") }
 
 // PageScript returns the bundle built from frontend/page/NAME/index.ts.
-func PageScript(name string) (string, error) {
-	source, err := dist.ReadFile("dist/page/" + name + ".js")
+func PageScript(name string) (string, error) { return bundle("dist/page/" + name + ".js") }
+
+// ScriptAPI returns the bundle built from frontend/script, which an agent's script runs on.
+func ScriptAPI() (string, error) { return bundle("dist/script.js") }
+
+func bundle(path string) (string, error) {
+	source, err := dist.ReadFile(path)
 	if err != nil {
 		return "", fmt.Errorf("this binary was built without its frontend; build it with build/compile: %w", err)
 	}

@@ -214,7 +214,7 @@ export class Person {
 }
 
 /** The headless shell opens a context for less than the whole browser does, and each test opens its own. */
-function launchViewerBrowser(): Promise<Browser> {
+export function launchViewerBrowser(): Promise<Browser> {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium-headless-shell"]).toString().trim();
   return chromium.launch({ executablePath, args: ["--disable-gpu"] });
 }

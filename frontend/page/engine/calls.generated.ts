@@ -60,6 +60,7 @@ export interface Calls {
   looksOf: { args: [Node]; result: { role: string; name: string; twins: Node[]; field: { password: boolean; autocomplete: string; label: string } } };
   mainScroller: { args: []; result: { inner: boolean; box: { x: number; y: number; width: number; height: number }; top: number; range: number } };
   markdown: { args: [...Node[]]; result: { text: string; parts: { frame: Node; field: { password: boolean; autocomplete: string; label: string; value: string } }[] } };
+  matching: { args: [{ steps: string[]; reading: string; attribute: string; most: number; sizes: number[] }, Node, ...Node[]]; result: { counts: number[]; nodes: Node[]; values: string[]; problem: "selector" | "secret" } };
   namesakes: { args: [string, boolean]; result: { operable: Node[]; blocks: Node[]; covered: Node[] } };
   nextChange: { args: [number]; result: boolean };
   nextControl: { args: [string]; result: { control: Node; named: boolean } };

@@ -17,6 +17,17 @@ function hasSecret(text: string): boolean {
   );
 }
 
+export function withoutSecrets(text: string): string {
+  return secrets.size > 0 && hasSecret(text)
+    ? [...secrets].reduce((rest, one) => rest.replaceAll(one, ""), text)
+    : text;
+}
+
+/** Whether a secret is in the document's texts or attributes. */
+export function showsSecret(): boolean {
+  return secrets.size > 0 && hasSecret(contents(true).markup);
+}
+
 export function isConcealed(node: Node | null): boolean {
   return node instanceof HTMLInputElement && concealed.has(node);
 }

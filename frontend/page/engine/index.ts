@@ -18,6 +18,7 @@ import * as lists from "./lists";
 import { isRestyled } from "./looks";
 import { markdown } from "./markdown";
 import * as matches from "./matches";
+import { matching } from "./matching";
 import * as options from "./options";
 import * as position from "./position";
 import * as rows from "./rows";
@@ -75,6 +76,7 @@ const questions = {
   leadsAway,
   learnRoots,
   markdown,
+  matching,
   filledFields,
   hasEntries,
   survey,

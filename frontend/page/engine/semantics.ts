@@ -7,7 +7,7 @@ import { editable, interactive } from "./selectors";
 import { showsMoreThanTree } from "./sight";
 import { activeElement, childrenOf, closest, is, isRendered, parentOf, shownText } from "./tree";
 
-const selectorsByRole: Record<string, string> = {
+export const selectorsByRole: Record<string, string> = {
   button: "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])",
   link: "a[href],area[href]",
   checkbox: "input[type=checkbox]",

@@ -1,6 +1,7 @@
 /** Simplified Chinese for recording, editing and running flows. */
 export const flows = {
   "is running a flow": "正在运行流程",
+  "Ran a script": "运行了脚本",
   "Worked with flows": "管理了流程",
   "Ran the flow {object}": "运行了流程{object}",
   "Saved the flow {object}": "保存了流程{object}",

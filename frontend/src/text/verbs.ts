@@ -56,6 +56,7 @@ const verbs: Record<string, [doing: Phrase, did: Phrase]> = {
   clipboard: ["is working", "Used the clipboard"],
   manage: ["is working", "Managed the browser"],
   tabs: ["is working", "Managed tabs"],
+  run: ["is running a script", "Ran a script"],
   flow: ["is running a flow", "Worked with flows"],
   flow_run: ["is running a flow", "Ran the flow {object}"],
   flow_save: ["is working", "Saved the flow {object}"],

@@ -1,6 +1,7 @@
 package step
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -48,4 +49,22 @@ func (s *Session) EnterHandedBack(tabID string) error {
 	}
 	s.LearnSecrets(s.Ctx, s.Page)
 	return nil
+}
+
+// ErrNote stops a flow or a script, so that someone reads the person's note.
+var ErrNote = fault.New(fault.UserHandedBack, "The person left a note.")
+
+// AskAndGoOn is Ask for work that goes on by itself: it takes the hand-back as the answer, unless that has a note.
+func (s *Session) AskAndGoOn(message string, timeout time.Duration) (answer *control.HandBack, notes []string, err error) {
+	if answer, _, err = s.Ask(message, timeout); answer == nil || err != nil {
+		return nil, nil, cmp.Or(err, fault.New(fault.Timeout, "The person did not hand back in %s.", timeout))
+	}
+	s.Control.NoteShown(s.Tab)
+	s.NoteSeen()
+	for _, back := range s.Control.HandBacks() {
+		if back.Note != "" {
+			notes, err = append(notes, back.String()), ErrNote
+		}
+	}
+	return answer, notes, err
 }

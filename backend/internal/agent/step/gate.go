@@ -57,6 +57,9 @@ type Options struct {
 	TabID string
 	// Unread is set when nobody reads the page afterwards, so that none is kept for a diff and no target is recorded.
 	Unread bool
+	// Passing is set for a step among many, after which the agent is shown one diff. Aside is set when it is not shown
+	// what the step reads.
+	Passing, Aside bool
 	// TargetTimeout is how long a step is tried again while its target is missing and nothing has been sent.
 	TargetTimeout time.Duration
 	// NumberFiles gives a new file a number if its name is taken.
@@ -165,7 +168,9 @@ func (d *Deps) Permit(plan Plan) error {
 }
 
 func (s *Session) logTimes() {
-	s.Lap()
+	if s.Lap(); s.Passing && s.Listing == ListNever {
+		return // A script's reads and pauses would flood the log.
+	}
 	for _, r := range s.Records {
 		awaited := r.Awaited.String()
 		if s.Tab != nil && s.Tab.Context != "" {

@@ -53,7 +53,22 @@ func (s *Session) glances() bool { return s.Brief && s.Last().Err == nil }
 
 func (s *Session) glance(ctx context.Context, budget int, arrived bool) (text string, err error) {
 	if !s.Page.ShowsPDF() {
-		text, s.Last().After.Followed.Appeared, err = s.View.Glance(ctx, budget, arrived)
+		text, s.Last().After.Followed.Appeared, err = s.View.Glance(ctx, budget, arrived, s.Passing)
 	}
 	return text, err
+}
+
+// Gist is Changes for a small budget, in which a page's header and sidebars would leave no room for its main part.
+func (s *Session) Gist(ctx context.Context, budget int) (string, error) {
+	if s.Page.ShowsPDF() || s.glances() {
+		return s.Snapshot(ctx, budget)
+	}
+	if !s.View.Unseen() {
+		if comparison, err := s.View.Compare(ctx, false); err != nil {
+			return "", err
+		} else if comparison.Fits(budget) {
+			return comparison.Report(ctx, budget, true)
+		}
+	}
+	return s.View.Gist(ctx, budget)
 }

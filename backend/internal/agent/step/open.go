@@ -4,14 +4,21 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/snapshot"
 )
 
-const maxLateFailures = 100
+const (
+	maxLateFailures = 100
+	// writeTimeout is how long work that goes on by itself waits for a write's answer.
+	writeTimeout = 20 * time.Second
+	writePoll    = 20 * time.Millisecond
+)
 
 // lateFailures are the failures of what earlier replies had named as open, until each agent has been told.
 type lateFailures struct {
@@ -33,10 +40,12 @@ func (l *lateFailures) add(agent, tab string, e effects.Entry) {
 }
 
 // leaveOpen records what the call's steps have left open, and has the agent told if any of it fails.
-func (s *Session) leaveOpen(going effects.Unsettled) {
+func (s *Session) leaveOpen(going effects.Unsettled) { s.leaveOpenSince(s.Began, going) }
+
+func (s *Session) leaveOpenSince(since time.Time, going effects.Unsettled) {
 	late, agent, tab := &s.gate.late, s.Agent, s.Tab.ID
 	loading := going.Open
-	for _, entry := range s.Page.Effects.Leave(s.Began, func(e effects.Entry) { late.add(agent, tab, e) }) {
+	for _, entry := range s.Page.Effects.Leave(since, func(e effects.Entry) { late.add(agent, tab, e) }) {
 		if !slices.ContainsFunc(loading, func(e effects.Entry) bool { return e.Request.Number == entry.Request.Number }) {
 			going.Open = append(going.Open, entry)
 		}
@@ -71,4 +80,16 @@ func (s *Session) AwaitDebounce() error {
 		return nil
 	}
 	return err
+}
+
+// AwaitWrites waits for the answers to the writes that the tab's steps have made since a time, and reports whether all came.
+func (s *Session) AwaitWrites(since time.Time) (answered bool, err error) {
+	err = retry.Until(func() error { return retry.Sleep(s.Ctx, writePoll) }, func(waited time.Duration) (bool, error) {
+		s.leaveOpenSince(since, effects.Unsettled{})
+		answered = !slices.ContainsFunc(s.Last().After.Unsettled.Open, func(e effects.Entry) bool {
+			return e.Kind == effects.Request && e.Writes() && e.Request.Status == 0
+		})
+		return answered || waited > writeTimeout || s.Page.State().Blocked() != nil, nil
+	})
+	return answered, err
 }

@@ -2,8 +2,11 @@ package step
 
 import (
 	"context"
+	"strings"
 	"time"
 
+	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
@@ -66,4 +69,12 @@ func (d *Deps) learnEnteredSecrets(event browser.Event) {
 			}
 		}
 	})
+}
+
+// MaskJSON applies the redactor, and also masks strings that are a secret too short to look for in running text.
+func (d *Deps) MaskJSON(json string, secrets []SecretField) string {
+	for _, secret := range secrets {
+		json = strings.ReplaceAll(json, quote.Text(secret.Value), quote.Text(redact.Mask))
+	}
+	return d.Redactor.Text(json)
 }

@@ -84,9 +84,13 @@ func (s *Session) Enter(tab *browser.Tab) error {
 		return err
 	}
 	s.Page, s.thaw = p, p.Screen.Freeze()
-	s.View = s.memory.refs.View(s.Control.Agent(), p, s.Redactor)
+	reader := s.Control.Agent()
+	if s.Aside {
+		reader += "\naside"
+	}
+	s.View = s.memory.refs.View(reader, p, s.Redactor)
 	p.Screencast.KeepAwake()
-	if first {
+	if first && !s.Passing {
 		s.Earlier = s.NewProblems()
 	}
 	return nil

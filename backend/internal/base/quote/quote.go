@@ -13,13 +13,17 @@ import (
 
 // Text returns s as a JSON string on one line. Control characters and the
 // marks that reorder text are escaped; all other text stays readable.
-func Text(s string) string {
+func Text(s string) string { return `"` + escaped(s, `"\`) + `"` }
+
+// OneLine is Text for what is quoted in another way: quotes and backslashes stay as they are.
+func OneLine(s string) string { return escaped(s, "") }
+
+func escaped(s, marks string) string {
 	var b strings.Builder
-	b.Grow(len(s) + 2)
-	b.WriteByte('"')
+	b.Grow(len(s))
 	for _, r := range s {
 		switch {
-		case r == '"' || r == '\\':
+		case strings.ContainsRune(marks, r):
 			b.WriteByte('\\')
 			b.WriteRune(r)
 		case r == '\n':
@@ -32,7 +36,6 @@ func Text(s string) string {
 			b.WriteRune(r)
 		}
 	}
-	b.WriteByte('"')
 	return b.String()
 }
 

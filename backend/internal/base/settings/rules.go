@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"pillion/backend/internal/base/phrase"
 
@@ -83,7 +84,7 @@ var rules = map[string]rule{
 	}},
 	"profiles": {`a list of distinct names such as ["work", "home"], of letters, digits, - and _, ` +
 		`other than "pillion", "user" and the ids of remoteBrowsers`, func(s Settings) bool {
-		return s.profilesAreDistinct() && all(s.Profiles, profileName.MatchString)
+		return s.profilesAreDistinct() && all(s.Profiles, isProfileName)
 	}},
 	"agentClipboard": onOrOff,
 	"startAtLogin":   onOrOff,
@@ -102,7 +103,7 @@ var rules = map[string]rule{
 var (
 	reservedFlag = regexp.MustCompile(`^--?(user-data-dir|remote-debugging-)`)
 	browserID    = regexp.MustCompile(`^[\w-]{1,40}$`)
-	profileName  = regexp.MustCompile(`^[\pL\pN\pM_-]{1,40}$`)
+	profileName  = regexp.MustCompile(`^[\pL\pN\pM_-]+$`)
 	portNumber   = regexp.MustCompile(`^\d{1,5}$`)
 )
 
@@ -182,4 +183,9 @@ func isLanguage(tag string) bool {
 
 func all[T any](list []T, met func(T) bool) bool {
 	return !slices.ContainsFunc(list, func(item T) bool { return !met(item) })
+}
+
+// A count in the pattern would copy its classes forty times, at every start.
+func isProfileName(name string) bool {
+	return profileName.MatchString(name) && utf8.RuneCountInString(name) <= 40
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // widget is one element of the form. Its node is its place in controls, and it is drawn at ten times that y.
@@ -182,6 +183,16 @@ func (t *Tab) engine(function string, c Command) any {
 			found = append(found, object{"node": node, "visible": true})
 		}
 		return object{"complete": true, "candidates": found}
+	case "matching":
+		var asked struct {
+			Steps []string `json:"steps"`
+		}
+		c.decode(1, &asked)
+		node := slices.IndexFunc(controls, func(c widget) bool { return strings.Contains(asked.Steps[0], `"text":"`+c.name+`"`) })
+		if node <= root {
+			return object{"counts": []int{0, 0}}
+		}
+		return object{"counts": []int{1, 1}, "nodes": []int{node}, "values": []string{strconv.Quote(f.values[node])}}
 	case "looksOf":
 		return object{"role": controls[node].role, "name": controls[node].name, "twins": []int{node}}
 	case "surroundings":

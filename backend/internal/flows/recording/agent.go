@@ -3,6 +3,7 @@ package recording
 import (
 	"cmp"
 
+	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/schema"
 	"pillion/backend/internal/flows/flow"
@@ -33,6 +34,13 @@ func Keys(s *step.Session, k step.KeysArgs) []flow.Draft {
 	}
 	with := schema.Members(step.KeysArgs{Keys: k.Keys})
 	return []flow.Draft{Draft(s, flow.Step{Op: flow.Keys, Value: &k.Text, With: with}, s.Last())}
+}
+
+// Ask returns the draft of a request that the person has answered.
+func Ask(s *step.Session, answer *control.HandBack) flow.Draft {
+	asked := Draft(s, flow.Step{Op: flow.Ask, Value: &answer.Request}, s.Last())
+	asked.TabID = answer.AskedOn
+	return asked
 }
 
 // Actions returns the drafts of those in a list of actions that were done.

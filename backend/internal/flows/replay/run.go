@@ -123,7 +123,7 @@ func (r *Run) playStep(ctx context.Context, s flow.Step) {
 	checkFailed := record.Kind == step.Other && fault.CodeOf(record.Err) == fault.FlowStopped
 	delivered := s.Commits() && (record.Input != action.NotSent || checkFailed)
 	if r.sent = r.sent || delivered; record.Err != nil {
-		r.Stop, r.Delivered = new(record.Failure()), delivered || errors.Is(record.Err, errNote)
+		r.Stop, r.Delivered = new(record.Failure()), delivered || errors.Is(record.Err, step.ErrNote)
 	}
 }
 

@@ -47,9 +47,10 @@ func (tools Tools) build(s flow.Step, newTab bool) (Step, error) {
 	case s.Op == flow.Ask && s.Value == nil:
 		return Step{}, fault.Invalid("ask needs a value: what the person should do.")
 	case s.Op == flow.Ask:
-		return Step{
-			step.Plan{Name: s.Op, Op: "ask_user"}, func(in *step.Session) ([]string, error) { return ask(in, *s.Value) },
-		}, nil
+		return Step{step.Plan{Name: s.Op, Op: "ask_user"}, func(in *step.Session) ([]string, error) {
+			_, notes, err := in.AskAndGoOn(*s.Value, stepLimit)
+			return notes, err
+		}}, nil
 	case s.Op == flow.Close:
 		return leaving("close", (*control.Call).Close), nil
 	case s.IsTool():
@@ -111,21 +112,4 @@ func leaving(verb string, leave func(*control.Call, *browser.Tab) error) Step {
 		}
 		return leave(in.Control, in.Tab)
 	})
-}
-
-var errNote = fault.New(fault.UserHandedBack, "The person left a note.")
-
-// ask takes a hand-back as the answer that the flow asked for. A note stops the run, so that someone reads it.
-func ask(in *step.Session, message string) (notes []string, err error) {
-	if answer, _, err := in.Ask(message, stepLimit); answer == nil || err != nil {
-		return nil, cmp.Or(err, errStepLimit)
-	}
-	in.Control.NoteShown(in.Tab)
-	in.NoteSeen()
-	for _, back := range in.Control.HandBacks() {
-		if back.Note != "" {
-			notes, err = append(notes, back.String()), errNote
-		}
-	}
-	return notes, err
 }

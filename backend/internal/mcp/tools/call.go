@@ -9,6 +9,7 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/replay"
+	"pillion/backend/internal/flows/scripting"
 	"pillion/backend/internal/tab/browser"
 )
 
@@ -29,8 +30,11 @@ type call struct {
 	quoted int
 	// awaitedDownload is the name of the download that the call has waited for.
 	awaitedDownload string
-	// flows is nil for the tools that a flow's step can name, which have no use for it.
-	flows *replay.Engine
+	// These two are nil for the tools that a flow's step can name, which have no use for them.
+	flows   *replay.Engine
+	scripts *scripting.Runner
+	// value is set when a script has made the call.
+	value *scriptValue
 }
 
 // beginActing is BeginActing for a tool that needs a working page. It shows the page that comes with a refusal.

@@ -88,7 +88,7 @@ func sendCDP(c *call, args cdpArgs) error {
 	c.Page.NoteCommand(page.Override{Method: args.Method, Params: string(sent)})
 	// Chromium escapes all that is not ASCII, which would hide a secret from the redactor.
 	_ = result.Format(jsontext.AllowInvalidUTF8(true), jsontext.PreserveRawStrings(false)) // It has been parsed once already.
-	c.reply.sayJSON(c.maskJSON(string(result), secrets),
+	c.reply.sayJSON(c.MaskJSON(string(result), secrets),
 		cmp.Or(map[string]string{"Profiler.stop": "browser_perf sums up a profile"}[args.Method], "ask for less"))
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -24,6 +25,8 @@ const (
 	maxSavedResult = 200_000
 	evalLimit      = 30 * time.Second
 )
+
+var resultLimits = fmt.Sprintf("depth 8, 2,000 items, 200 fields or %d characters", maxSavedResult)
 
 type evalArgs struct {
 	Expression string `json:"expression" is:"required" doc:"Awaited; a function is called with ref's element"`
@@ -68,7 +71,10 @@ func eval(c *call, args evalArgs) error {
 	if err = cmp.Or(withholdResult(c), err); err != nil {
 		return err
 	}
-	text := c.maskJSON(result.JSON, secrets)
+	text := c.MaskJSON(result.JSON, secrets)
+	if c.value != nil {
+		return c.value.takeJSON(text, result.Cut)
+	}
 	if args.Path != "" {
 		if args.Raw && cdp.Decode([]byte(text), &text) != nil {
 			return step.Explained(fault.InvalidRequest, fault.NoAdvice,
@@ -85,13 +91,15 @@ func eval(c *call, args evalArgs) error {
 		c.reply.sayJSON(text, "return less, or give path to save it")
 	}
 	if result.Cut {
-		c.reply.sayf("… the value was cut at depth 8, 2,000 items, 200 fields or %d characters", maxSavedResult)
+		c.reply.say("… the value was cut at " + resultLimits)
 	}
 	return nil
 }
 
 func evalTarget(ctx context.Context, c *call, ref string) (element snapshot.Element, err error) {
-	if !step.NamesElement(ref) {
+	if among := c.among(); among != nil {
+		element.Document = among.Document
+	} else if !step.NamesElement(ref) {
 		element.Document, err = c.Page.Main(ctx)
 	} else if element, err = c.View.Resolve(ctx, ref, true); err == nil && element.Line.Role == "iframe" {
 		if inner := snapshot.FrameIn(ctx, element.Document, element.Node); inner != nil {
@@ -109,7 +117,7 @@ func evaluate(guarded context.Context, c *call, element snapshot.Element, expres
 	defer unbind()
 	ctx, cancel := context.WithTimeout(bound, evalLimit)
 	defer cancel()
-	result, err := runScript(ctx, element, expression)
+	result, err := runExpression(ctx, element, c.among(), expression)
 	thrown, isThrown := errors.AsType[*page.ScriptError](err)
 	switch err = element.Document.Explain(err); {
 	case isThrown:
@@ -126,7 +134,35 @@ func evaluate(guarded context.Context, c *call, element snapshot.Element, expres
 	return result, err
 }
 
-func runScript(ctx context.Context, element snapshot.Element, expression string) (result evaluated, err error) {
+func (c *call) among() *snapshot.Matched {
+	if c.value == nil {
+		return nil
+	}
+	return c.value.among
+}
+
+// listOfNodes makes a list of elements in the page's own world.
+func listOfNodes(ctx context.Context, m *snapshot.Matched, on runtime.RemoteObjectID, group string) (runtime.RemoteObjectID, error) {
+	params := runtime.CallFunctionOnParams{FunctionDeclaration: "(...nodes) => nodes", ObjectID: on, ObjectGroup: group}
+	for _, node := range m.Nodes {
+		resolved, err := cdp.Call(ctx, m.Document.Session, dom.ResolveNode,
+			dom.ResolveNodeParams{BackendNodeID: node, ObjectGroup: group})
+		if err != nil {
+			return "", err
+		}
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{ObjectID: resolved.Object.ObjectID})
+	}
+	list, err := cdp.Call(ctx, m.Document.Session, runtime.CallFunctionOn, params)
+	if err != nil {
+		return "", err
+	}
+	return list.Result.ObjectID, nil
+}
+
+// runExpression evaluates an expression. If that gives a function, it is called with the element, or with those of among.
+func runExpression(
+	ctx context.Context, element snapshot.Element, among *snapshot.Matched, expression string,
+) (result evaluated, err error) {
 	d := element.Document
 	group, release := d.ObjectGroup()
 	defer release()
@@ -134,6 +170,12 @@ func runScript(ctx context.Context, element snapshot.Element, expression string)
 		dom.ResolveNodeParams{BackendNodeID: element.Node, ObjectGroup: group})
 	if err != nil {
 		return result, err
+	}
+	argument := resolved.Object.ObjectID
+	if among != nil {
+		if argument, err = listOfNodes(ctx, among, argument, group); err != nil {
+			return result, err
+		}
 	}
 	params := runtime.EvaluateParams{
 		Expression: expression, ContextID: contextOf(resolved.Object.ObjectID), ObjectGroup: group,
@@ -158,7 +200,7 @@ func runScript(ctx context.Context, element snapshot.Element, expression string)
 		ReturnByValue: new(true), Silent: new(true),
 		Arguments: []*runtime.CallArgument{
 			page.ArgumentOf(ran.Result),
-			{ObjectID: resolved.Object.ObjectID},
+			{ObjectID: argument},
 			{Value: cdp.Raw(strconv.Itoa(maxSavedResult))},
 		},
 	})
@@ -199,12 +241,4 @@ func withholdResult(c *call) error {
 			fault.MessageOf(err))
 	}
 	return nil
-}
-
-// maskJSON applies the redactor, and also masks strings that are a secret too short to look for in running text.
-func (c *call) maskJSON(json string, secrets []step.SecretField) string {
-	for _, secret := range secrets {
-		json = strings.ReplaceAll(json, quote.Text(secret.Value), quote.Text(redact.Mask))
-	}
-	return c.Redactor.Text(json)
 }

@@ -96,7 +96,9 @@ func extract(c *call, args extractArgs) error {
 	if c.Ctx.Err() == nil {
 		c.reply.say(c.header())
 	}
-	rows.report(got, asked)
+	if rows.report(got, asked); c.value != nil {
+		c.value.takeRows(nil, nil)
+	}
 	if !mayBeAll(got) {
 		c.Last().After.Missing = howItEnded(got, asked)
 	}
@@ -119,6 +121,9 @@ func (r *collector) take(progress *step.Extracted, rows [][]string) error {
 			r.sample = append(r.sample, listOf(row, r.file != nil))
 			r.room -= quote.Length(r.sample[len(r.sample)-1])
 		}
+	}
+	if r.value != nil {
+		r.value.takeRows(r.columns, rows)
 	}
 	if r.file == nil {
 		return nil
@@ -190,7 +195,10 @@ func (r *collector) report(got *step.Extracted, asked step.Extraction) {
 				"a spreadsheet keeps them only if they are imported as text.", file.Fragile)
 		}
 	}
-	if r.sample == nil {
+	if r.value != nil {
+		r.value.notes = r.reply.rows[1:]
+	}
+	if r.sample == nil || r.value != nil {
 		return
 	}
 	r.reply.say("columns: " + listOf(r.columns, true))

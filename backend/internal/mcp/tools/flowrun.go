@@ -18,20 +18,30 @@ const (
 	stopLimit  = 5000
 )
 
-// awaitRun reports how a run ended, or that it is still running. Cancelling the call stops the run.
+// awaitWork waits for a flow or a script for as long as the call can. Cancelling the call stops it.
+func (c *call) awaitWork(work <-chan struct{}, stop func()) (ended bool, err error) {
+	c.Idle()
+	select {
+	case <-work:
+		return true, nil
+	case <-c.Ctx.Done():
+		if errors.Is(context.Cause(c.Ctx), context.Canceled) {
+			stop()
+		}
+		return false, context.Cause(c.Ctx)
+	case <-time.After(runTimeout - time.Since(c.Began)):
+		return false, nil
+	}
+}
+
+// awaitRun reports how a run ended, or that it is still running.
 func (c *call) awaitRun(r *replay.Run, err error) error {
 	if err != nil {
 		return err
 	}
-	c.Idle()
-	select {
-	case <-r.Ended():
-	case <-c.Ctx.Done():
-		if errors.Is(context.Cause(c.Ctx), context.Canceled) {
-			r.Cancel()
-		}
-		return context.Cause(c.Ctx)
-	case <-time.After(runTimeout - time.Since(c.Began)):
+	if ended, err := c.awaitWork(r.Ended(), r.Cancel); err != nil {
+		return err
+	} else if !ended {
 		s, number := r.At()
 		c.reply.sayf("still running: %q is at step %d of %d, %s. "+
 			"Call browser_flow resume to go on waiting, and leave its tab alone.", r.Name, number, len(r.Flow.Steps), s)

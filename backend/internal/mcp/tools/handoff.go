@@ -3,7 +3,6 @@ package tools
 import (
 	"time"
 
-	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/flows/recording"
 )
 
@@ -37,9 +36,7 @@ func askUser(c *call, args askArgs) error {
 		}
 		return nil
 	}
-	asked := recording.Draft(c.Session, flow.Step{Op: flow.Ask, Value: &answer.Request}, c.Last())
-	asked.TabID = answer.AskedOn
-	c.flows.Note(c.Agent, asked)
+	c.flows.Note(c.Agent, recording.Ask(c.Session, answer))
 	return c.showOrDialog(c.Changes)
 }
 

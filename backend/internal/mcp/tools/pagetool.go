@@ -139,7 +139,7 @@ func usePageTool(c *call, args pageToolArgs) error {
 	case tool.NeedsSubmit:
 		c.reply.say("The tool filled in its form and did not submit it. Check it, then click its button.")
 	default:
-		c.reply.say("result: " + bodyText(c, []byte(c.maskJSON(result.Text, secrets)), c.reply.limit/2))
+		c.reply.say("result: " + bodyText(c, []byte(c.MaskJSON(result.Text, secrets)), c.reply.limit/2))
 	}
 	return c.report(afterPageTool(c, loads))
 }

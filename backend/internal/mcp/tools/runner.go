@@ -12,6 +12,7 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/replay"
+	"pillion/backend/internal/flows/scripting"
 )
 
 const (
@@ -25,19 +26,22 @@ var errCallLimit = fault.New(fault.Timeout, "The call did not finish in %d s. "+
 
 // Runner runs tool calls.
 type Runner struct {
-	tools []tool
-	gate  *step.Gate
-	flows *replay.Engine
+	tools   []tool
+	gate    *step.Gate
+	flows   *replay.Engine
+	scripts *scripting.Runner
 }
 
 // New returns a Runner.
-func New(gate *step.Gate, flows *replay.Engine) *Runner { return &Runner{all(), gate, flows} }
+func New(gate *step.Gate, flows *replay.Engine) *Runner {
+	return &Runner{all(), gate, flows, scripting.New(gate, forScripts{flows})}
+}
 
 // Call runs one tool. Every reply, failures too, leaves through here, and so is redacted and agrees with the timeline.
 func (r *Runner) Call(ctx context.Context, caller step.Caller, name string, raw []byte) *mcp.CallToolResult {
 	ctx, cancel := context.WithTimeoutCause(ctx, callLimit, errCallLimit)
 	defer cancel()
-	c := &call{reply: &reply{limit: defaultLimit}, flows: r.flows}
+	c := &call{reply: &reply{limit: defaultLimit}, flows: r.flows, scripts: r.scripts}
 	c.reply.news = c.news
 	plan, options := step.Plan{Op: strings.TrimPrefix(name, "browser_")}, step.Options{}
 	t, args, err := r.bind(name, raw)

@@ -84,30 +84,37 @@ func (a *Actor) recordEnd(ctx context.Context, end dragEnd) *locator.Recorded {
 
 // locate turns a step's locators into refs and points of the page as it is now.
 func (a *Actor) locate(ctx context.Context, step Step) (_ Step, err error) {
-	if step.ToLocator != nil {
-		var end Target
-		if end, err = a.findLocated(ctx, *step.ToLocator); err != nil {
+	if end := (Target{Locator: step.ToLocator, Query: step.ToQuery}); end.Given() {
+		if end, err = a.findLocated(ctx, end); err != nil {
 			return step, fault.New(cmp.Or(fault.CodeOf(err), fault.TargetNotFound), "The drag's end: %s", fault.MessageOf(err))
 		}
 		step.To, step.ToPoint, step.Force = end.Ref, end.Point, true
 	}
-	if wanted := step.Target.Locator; wanted != nil {
-		step.Target, err = a.findLocated(ctx, *wanted)
+	if step.Target.Locator != nil || step.Target.Query != nil {
+		step.Target, err = a.findLocated(ctx, step.Target)
 		step.Force = true
 	}
 	return step, err
 }
 
-func (a *Actor) findLocated(ctx context.Context, wanted locator.Locator) (Target, error) {
+func (a *Actor) findLocated(ctx context.Context, wanted Target) (_ Target, err error) {
 	defer stopwatch.Time(ctx, stopwatch.Finding)()
-	element, err := a.View.Locate(ctx, wanted)
-	if err != nil || wanted.At == nil {
+	var element snapshot.Element
+	var at []float64
+	if wanted.Query != nil {
+		element, err = a.View.Only(ctx, *wanted.Query)
+		at = wanted.Query.At
+	} else {
+		element, err = a.View.Locate(ctx, *wanted.Locator)
+		at = wanted.Locator.At
+	}
+	if err != nil || len(at) < 2 {
 		return Target{Ref: element.Ref}, err
 	}
-	point, err := a.pointIn(ctx, element, wanted.At)
+	point, err := a.pointIn(ctx, element, at)
 	if fault.CodeOf(err) != "" {
 		if err = element.Document.Engine().Reveal(ctx, element.Node, script.Nearest); err == nil {
-			point, err = a.pointIn(ctx, element, wanted.At)
+			point, err = a.pointIn(ctx, element, at)
 		}
 	}
 	return Target{Point: &point}, err
@@ -129,5 +136,5 @@ func (a *Actor) pointIn(ctx context.Context, element snapshot.Element, at []floa
 			return point, err
 		}
 	}
-	return point, fault.New(fault.TargetCovered, "At its recorded point within %s there is now %s.", element, hit)
+	return point, fault.New(fault.TargetCovered, "At that point within %s there is now %s.", element, hit)
 }

@@ -19,24 +19,30 @@ const (
 	PageRef   = "page"
 )
 
-// Target says which element a step is for, in one of four ways.
+// Target says which element a step is for, in one of five ways.
 type Target struct {
 	Ref string
 	snapshot.Description
 	// Index picks among a description's visible matches.
 	Index *int
 	Point *page.Point
-	// Locator takes the place of the others, once it has been found.
+	// Locator or Query takes the place of the others, once it has been found.
 	Locator *locator.Locator
+	Query   *locator.Query
 }
 
 // Given reports whether the target names anything.
 func (t Target) Given() bool {
-	return t.Ref != "" || t.described() || t.Point != nil || t.Locator != nil
+	return t.Ref != "" || t.described() || t.Point != nil || t.Locator != nil || t.Query != nil
 }
 
 // Words returns the human-readable name of a described target.
-func (t Target) Words() string { return cmp.Or(t.Name, t.Label, t.Text, t.Placeholder) }
+func (t Target) Words() string {
+	if t.Query != nil {
+		return t.Query.String()
+	}
+	return cmp.Or(t.Name, t.Label, t.Text, t.Placeholder)
+}
 
 func (t Target) described() bool { return t.Description != snapshot.Description{} }
 
@@ -52,8 +58,9 @@ type Step struct {
 	Drop    string
 	ToPoint *page.Point
 	Via     []page.Point
-	// ToLocator takes the place of To or ToPoint.
+	// ToLocator or ToQuery takes the place of To or ToPoint.
 	ToLocator *locator.Locator
+	ToQuery   *locator.Query
 	// Modifiers are the protocol's bits for the keys that are held during a click or drag.
 	Modifiers int64
 	// Files are paths. An Actor takes only absolute ones that the file rules have allowed.
@@ -107,8 +114,10 @@ func (s Step) checkKeys() error {
 	return unless(s.value() != "" || len(s.Chords) > 0, "Give text to type, keys to press, or both.")
 }
 
+func (s Step) toElement() bool { return s.To != "" || s.ToLocator != nil || s.ToQuery != nil }
+
 func (s Step) checkDrag() error {
-	return unless((s.To != "" || s.ToLocator != nil) != (s.ToPoint != nil),
+	return unless(s.toElement() != (s.ToPoint != nil),
 		"The op drag needs either to, the ref to drop on, or toX and toY.")
 }
 
@@ -128,7 +137,7 @@ func (s Step) checkWait() error {
 
 // checkNothingIgnored refuses a parameter that the op would not use, since the caller expects it to have an effect.
 func (s Step) checkNothingIgnored() error {
-	target, toElement := s.Target, s.To != "" || s.ToLocator != nil
+	target, toElement := s.Target, s.toElement()
 	if target.Point != nil && (target.Ref != "" || target.Locator != nil || target.described()) {
 		return fault.Invalid(
 			"x and y are a target of their own, so beside a ref or a description they would be ignored. " +

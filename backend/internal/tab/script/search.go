@@ -80,3 +80,25 @@ type Selected struct {
 func (e Engine) SelectWithin(ctx context.Context, selector string, scope Node, limit int) (Selected, error) {
 	return ask[Selected](ctx, e.world, "selectWithin", selector, scope, limit)
 }
+
+// Matching is the steps of a script's locator within one document; matching.ts describes the fields.
+type Matching struct {
+	Steps     []string `json:"steps"`
+	Reading   string   `json:"reading"`
+	Attribute string   `json:"attribute"`
+	Most      int      `json:"most"`
+	Sizes     []int    `json:"sizes"`
+}
+
+// Matched is what a Matching has found and read.
+type Matched struct {
+	Counts  []int    `json:"counts"`
+	Nodes   []Node   `json:"nodes"`
+	Values  []string `json:"values"`
+	Problem string   `json:"problem" enum:"selector,secret"`
+}
+
+// Matching follows the steps from an element, or with 0 from the document.
+func (e Engine) Matching(ctx context.Context, asked Matching, start Node, printed ...Node) (Matched, error) {
+	return ask[Matched](ctx, e.world, "matching", spread(printed, asked, start)...)
+}

@@ -36,7 +36,8 @@ func (v *View) LooksDifferent(ctx context.Context, focus bool) (bool, error) {
 
 // Glance reads only the alerts, dialogs and invalid fields, and returns those that are new to the agent. It also returns
 // the message that best shows how the step went, which for a document that has just arrived may be its heading.
-func (v *View) Glance(ctx context.Context, budget int, arrived bool) (text, message string, err error) {
+// In passing, dialogs are left out, and the next diff is still one with what the agent last saw.
+func (v *View) Glance(ctx context.Context, budget int, arrived, passing bool) (text, message string, err error) {
 	main, err := v.main(ctx)
 	if err == nil && len(v.warned) > 0 {
 		err = v.followRedraws(ctx, main, unknownRedraws)
@@ -56,13 +57,16 @@ func (v *View) Glance(ctx context.Context, budget int, arrived bool) (text, mess
 	for _, one := range documents {
 		warnings, messages = append(warnings, one.warnings...), append(messages, one.messages...)
 	}
-	known := v.warned
-	if !v.unseen && v.window != nil {
+	known, all := v.warned, warnings
+	if !v.unseen && v.window != nil && !passing {
 		known = warningsIn(v.window.all())
 	}
-	v.warned, v.unseen, v.stale = warnings[:fit(warnings, budget-noteRoom)], true, true
+	if passing {
+		warnings = linesWithin(warnings, "alert")
+	}
+	v.warned, v.unseen, v.stale = warnings[:fit(warnings, budget-noteRoom)], v.unseen || !passing, true
 	if arrived {
-		return v.showAll(v.warned), headline(slices.Concat(warnings, messages)), nil
+		return v.showAll(v.warned), headline(slices.Concat(all, messages)), nil
 	}
 	news := &Comparison{view: v, edits: slices.DeleteFunc(diff(known, v.warned), func(e edit) bool {
 		return e.mark == removed || e.focusOnly()
@@ -107,4 +111,17 @@ func (r *reader) linesAt(ctx context.Context, d *page.Document, budget int, node
 		lines = append(lines, p.lines...)
 	}
 	return lines, err
+}
+
+// RefreshTitle brings the tab's title up to date.
+func (v *View) RefreshTitle(ctx context.Context) error {
+	d, err := v.main(ctx)
+	if err != nil {
+		return err
+	}
+	seen, err := d.Engine().Overview(ctx)
+	if err == nil {
+		v.page.SetTitle(seen.Title)
+	}
+	return err
 }

@@ -192,14 +192,17 @@ func rowStart(lines []Line, cut int) int {
 }
 
 // warningsIn returns the alerts and dialogs with their content, and the invalid fields.
-func warningsIn(lines []Line) (warnings []Line) {
+func warningsIn(lines []Line) []Line { return linesWithin(lines, "alert alertdialog dialog") }
+
+// linesWithin returns the lines of some roles with their content, and the invalid fields.
+func linesWithin(lines []Line, roles string) (warnings []Line) {
 	within := -1
 	for _, line := range lines {
 		if line.depth <= within {
 			within = -1
 		}
 		switch {
-		case within < 0 && among(line.Role, "alert alertdialog dialog"):
+		case within < 0 && among(line.Role, roles):
 			within, line.depth = line.depth, 0
 		case within >= 0:
 			line.depth -= within

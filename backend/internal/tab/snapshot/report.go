@@ -74,6 +74,9 @@ func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string
 	return strings.Join(rows, "\n"), nil
 }
 
+// Fits reports whether Report would give a diff within a budget, and not a snapshot.
+func (c *Comparison) Fits(budget int) bool { return c.now != nil && !c.tooLarge(budget) }
+
 // snapshot stands in for a diff. If it is only a part of the page, what it lacks might be thought to be further on.
 func (c *Comparison) snapshot(ctx context.Context, budget int) (string, error) {
 	note := ""

@@ -27,13 +27,15 @@ type Options struct {
 	SkipFrames bool
 	// Collapse leaves out the headers and sidebars that are as the agent last saw them on this site.
 	Collapse bool
+	// asDrawn keeps the ellipses in a read that is narrowed.
+	asDrawn bool
 }
 
 func (o Options) narrowed() bool { return o.Scope != "" || o.Selector != "" }
 
 func (v *View) reader(o Options) *reader {
 	r := newReader(v.page, v.redactor, o.Budget)
-	r.skipFrames, r.uncut = o.SkipFrames, o.narrowed()
+	r.skipFrames, r.uncut = o.SkipFrames, o.narrowed() && !o.asDrawn
 	return r
 }
 
@@ -57,7 +59,7 @@ func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 		shown = v.landmarks.collapse(w, budget)
 	}
 	if !o.narrowed() {
-		v.window, v.unseen, v.stale = w, false, false
+		v.window, v.unseen, v.stale, v.warned = w, false, false, warningsIn(w.all())
 		v.landmarks.remember(w)
 	}
 
@@ -87,6 +89,28 @@ func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 		parts = append(parts, fmt.Sprintf("… more below: offset=%d, or use query or scope", offset))
 	}
 	return strings.Join(parts, "\n"), nil
+}
+
+// Gist is a snapshot for a small budget. Of a longer page it shows the main part, unless a modal covers that.
+func (v *View) Gist(ctx context.Context, budget int) (string, error) {
+	const mainPart, note = "main,[role=main]", "… only the main part is shown:\n"
+	d, err := v.main(ctx)
+	if err != nil {
+		return "", err
+	}
+	seen, err := d.Engine().Overview(ctx)
+	if err != nil {
+		return "", err
+	}
+	if found, _ := d.Engine().SelectWithin(ctx, mainPart, 0, 1); seen.Modal != 0 || found.Total != 1 { // It is a valid selector.
+		return v.Snapshot(ctx, Options{Budget: budget, Collapse: true})
+	}
+	v.unseen, v.stale = true, true
+	text, err := v.Snapshot(ctx, Options{Budget: budget - len(note), Selector: mainPart, asDrawn: true})
+	if at := strings.LastIndex(text, "\n… more below"); at >= 0 {
+		text = text[:at] + "\n… more below: take a snapshot, or use query"
+	}
+	return note + text, err
 }
 
 func (v *View) read(ctx context.Context, r *reader, d *page.Document, o Options) (*window, error) {
