@@ -161,6 +161,12 @@ export const AGENT_BROWSER: Contender = {
   },
 };
 
+/** Its batch is not among its default tools. */
+export const WITH_BATCH: Contender = {
+  ...AGENT_BROWSER,
+  launch: (folder) => ({ ...AGENT_BROWSER.launch(folder), args: ["mcp", "--tools", "core,debug"] }),
+};
+
 export const PEER_LIST = [PLAYWRIGHT, DEVTOOLS, AGENT_BROWSER];
 
 /** One run of a contender, with a new home folder and profile. */

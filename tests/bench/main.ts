@@ -6,6 +6,7 @@ import { Site } from "../harness/site.ts";
 import { CHROMIUM, PEER_LIST, PILLION, Run } from "./contenders.ts";
 import { liveRows } from "./live.ts";
 import * as measures from "./measures.ts";
+import { SCRIPTS } from "./one-call.ts";
 import { servePages } from "./pages.ts";
 import { replay } from "./replay.ts";
 import * as scale from "./scale.ts";
@@ -30,6 +31,7 @@ const MEASURES: Record<string, (bench: measures.Bench) => Promise<Row[]>> = {
   idle: async (bench) => (await Promise.all([scale.apart(measures.idle)(bench), scale.tabs(bench)])).flat(),
   memory: measures.memory,
   ...TASKS,
+  ...SCRIPTS,
 };
 
 const { values, positionals } = parseArgs({
@@ -38,8 +40,9 @@ const { values, positionals } = parseArgs({
 });
 const rounds = Number(values.rounds);
 const GROUPS: Record<string, string[]> = {
-  pages: Object.keys(MEASURES).filter((name) => !(name in TASKS)),
+  pages: Object.keys(MEASURES).filter((name) => !(name in TASKS || name in SCRIPTS)),
   tasks: Object.keys(TASKS),
+  scripts: Object.keys(SCRIPTS),
 };
 const chosen = (positionals.length > 0 ? positionals : ["pages"]).flatMap((name) => GROUPS[name] ?? name);
 if (!Number.isInteger(rounds) || rounds < 1 || chosen.some((name) => !(name in MEASURES))) {

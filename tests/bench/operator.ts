@@ -77,7 +77,7 @@ export class Operator {
     });
   }
 
-  private async call([tool, args]: ToolCall): Promise<void> {
+  async call([tool, args]: ToolCall): Promise<void> {
     const call: ToolCall = [tool, { ...args, ...this.hands.quietly }];
     const reply = await this.run.call(call);
     if (process.env.PILLION_TEST_SHOW_REPLIES) console.error(call, reply);
