@@ -32,6 +32,9 @@ type (
 	// Flow is a saved flow with its name, and FlowValues are the values of its parameters.
 	Flow       = flow.Entry
 	FlowValues = flow.Values
+	// Batch is a flow with the rows of a CSV file, and RunOptions say how that or one run goes.
+	Batch      = client.Batch
+	RunOptions = client.RunOptions
 	// RowResult is what became of one row of `pillion run --each`.
 	RowResult = client.RowResult
 	// Check is one line of `pillion doctor`.
@@ -68,6 +71,9 @@ const (
 	RowDone    = flow.Done
 	RowNotSent = flow.NotSent
 )
+
+// PrivateContext is the context of private tabs, for RunOptions.
+const PrivateContext = flow.PrivateContext
 
 // MessageOf is an error's text without the code that agents get.
 func MessageOf(err error) string { return fault.MessageOf(err) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -68,9 +69,9 @@ func exportFlow(_ *cobra.Command, client backend.Client, args []string) error {
 	if err != nil {
 		return err
 	}
-	test, omitted := entry.Flow.Playwright(entry.Name)
-	for _, number := range omitted {
-		fmt.Fprintf(os.Stderr, "Step %d is left out, since Playwright has nothing like it.\n", number)
+	test, notes := entry.Flow.PlaywrightWithNotes(entry.Name)
+	for _, note := range notes {
+		fmt.Fprintln(os.Stderr, note)
 	}
 	if len(args) == 1 {
 		fmt.Print(test)
@@ -89,9 +90,9 @@ func importFlow(_ *cobra.Command, client backend.Client, args []string) error {
 	if len(args) == 2 {
 		name = args[1]
 	}
-	entry, err := client.ImportFlow(args[0], name)
+	entry, notes, err := client.ImportFlowWithNotes(args[0], name)
 	if err == nil {
-		fmt.Println(strings.Join(append([]string{"Saved " + entry.String()}, entry.Flow.Cautions()...), "\n"))
+		fmt.Println(strings.Join(slices.Concat([]string{"Saved " + entry.String()}, notes, entry.Flow.Cautions()), "\n"))
 	}
 	return err
 }

@@ -7,15 +7,10 @@ import (
 	"os"
 	"strings"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"pillion/backend"
 )
-
-// failuresInARow is how many consecutive failures end a batch, since the next row would most likely fail too.
-const failuresInARow = 5
 
 func runCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -24,6 +19,11 @@ func runCommand() *cobra.Command {
 	}
 	set := cmd.Flags().StringArray("set", nil, "give a parameter, as `KEY=VALUE`; repeat for more")
 	each := cmd.Flags().String("each", "", "run once for each row of this CSV `FILE`, whose header names the parameters")
+	var options backend.RunOptions
+	cmd.Flags().StringVar(&options.Key, "key", "", "with --each: the `COLUMN` that tells rows apart")
+	cmd.Flags().StringVar(&options.Browser, "browser", "", "run in the browser or profile with this `ID`, not where the flow was made")
+	private := cmd.Flags().Bool("private", false, "run in a private tab")
+	dry := cmd.Flags().Bool("dry-run", false, "list what would be sent, and send nothing")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = withFlows(func(cmd *cobra.Command, client backend.Client, args []string) error {
 		values := backend.FlowValues{}
@@ -38,22 +38,43 @@ func runCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if entry.Flow.Asks() {
+		if options.Key != "" && *each == "" {
+			return usageError(cmd, errors.New("--key goes with --each"))
+		}
+		if *private {
+			options.Context = backend.PrivateContext
+		}
+		if entry.Flow.Asks() && !*dry {
 			fmt.Fprintln(os.Stderr, "This flow asks for your help on the way. To answer, run: pillion open")
 		}
-		if *each != "" {
-			return runEach(cmd.Context(), client, entry, *each, values, *asJSON)
+		if *each == "" {
+			return runOnce(cmd.Context(), client, entry, values, options, *dry, *asJSON)
 		}
-		return runOnce(cmd.Context(), client, entry, values, *asJSON)
+		batch, err := client.OpenBatchWith(entry, *each, values, options)
+		if err != nil {
+			return err
+		}
+		defer batch.Close()
+		if *dry {
+			return listPlanned(batch, entry, *asJSON)
+		}
+		return runEach(cmd.Context(), batch, *asJSON)
 	})
 	return cmd
 }
 
-func runOnce(ctx context.Context, client backend.Client, entry backend.Flow, values backend.FlowValues, asJSON bool) error {
-	if _, err := entry.Flow.Accept(values); err != nil {
+func runOnce(ctx context.Context, client backend.Client, entry backend.Flow, values backend.FlowValues, options backend.RunOptions, dry, asJSON bool) error {
+	values, err := entry.Flow.Accept(values)
+	if err != nil {
 		return errors.New(backend.MessageOf(err) + " Give each with --set KEY=VALUE.")
 	}
-	outcome, err := client.RunFlow(ctx, entry.Name, values)
+	if steps := entry.Flow.Filled(values).Lines(); dry && asJSON {
+		return printJSON(steps)
+	} else if dry {
+		fmt.Printf("%s\nNothing was sent.\n", strings.Join(steps, "\n"))
+		return nil
+	}
+	outcome, err := client.RunFlowWith(ctx, entry, values, options)
 	switch {
 	case err != nil:
 	case asJSON:
@@ -65,65 +86,4 @@ func runOnce(ctx context.Context, client backend.Client, entry backend.Flow, val
 		return ErrReported
 	}
 	return err
-}
-
-func runEach(ctx context.Context, client backend.Client, entry backend.Flow, path string, values backend.FlowValues, asJSON bool) error {
-	batch, err := client.OpenBatch(entry, path, values)
-	if err != nil {
-		return err
-	}
-	defer batch.Close()
-	bar := progressbar.NewOptions(len(batch.Rows), progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(),
-		progressbar.OptionSetRenderBlankState(true), progressbar.OptionSetVisibility(term.IsTerminal(int(os.Stderr.Fd()))))
-	var results []backend.RowResult
-	for failures := 0; len(results) < len(batch.Rows) && err == nil; {
-		var row backend.RowResult
-		row, err = batch.Run(ctx, batch.Rows[len(results)])
-		if results = append(results, row); row.Result == backend.RowDone {
-			failures = 0
-		} else if !row.Earlier {
-			failures++
-		}
-		if failures == failuresInARow && len(results) < len(batch.Rows) {
-			err = fmt.Errorf("%d rows in a row have failed, so the rest were not started", failures)
-		}
-		_ = bar.Add(1) // A failure to draw the bar does not matter.
-	}
-	_ = bar.Finish()
-	if asJSON {
-		err = errors.Join(err, printJSON(results))
-	}
-	if complete := reportRows(results, len(batch.Rows), batch.Path, asJSON); err == nil && !complete {
-		return ErrReported
-	}
-	return err
-}
-
-func reportRows(results []backend.RowResult, total int, ledger string, quiet bool) (complete bool) {
-	done, earlier, sent := 0, 0, 0
-	var lines []string
-	for _, row := range results {
-		if row.Result != backend.RowDone {
-			lines = append(lines, fmt.Sprintf("Line %d, %s: %s", row.Line, row.Result, row.Message))
-		}
-		switch {
-		case row.Result == backend.RowDone && row.Earlier:
-			done, earlier = done+1, earlier+1
-		case row.Result == backend.RowDone:
-			done++
-		case row.Result != backend.RowNotSent:
-			sent++
-		}
-	}
-	lines = append(lines, fmt.Sprintf("%d of %d rows are done, %d of them by an earlier run. Results: %s", done, total, earlier, ledger))
-	if done+sent < total {
-		lines = append(lines, fmt.Sprintf("%d sent nothing, and run with the same command.", total-done-sent))
-	}
-	if sent > 0 {
-		lines = append(lines, fmt.Sprintf("%d may be partly done, and are not repeated. Check each on the site; to run it again, delete its line from the results.", sent))
-	}
-	if !quiet {
-		fmt.Println(strings.Join(lines, "\n"))
-	}
-	return done == total
 }

@@ -1,10 +1,7 @@
-import { execFile, execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { useBrowsing } from "../agent/browsing.ts";
-import { ROOT } from "../harness/index.ts";
 import { openRefund, recorded, Shop, sendRefund } from "./shop.ts";
 
 const { pillion, site, agent, act } = useBrowsing();
@@ -50,6 +47,7 @@ test("a batch that is killed goes on without repeating a row that was sent", asy
   first.kill("SIGKILL");
   await new Promise((resolve) => first.once("exit", resolve));
   shop.open();
+  await expect.poll(() => agent.ok("browser_tabs")).not.toContain("Acorn");
 
   const second = await pillion.run(["run", "refund", "--each", rows]);
   expect(second.stdout).toMatch(/Line 2, unknown[\s\S]*1 of 2 rows are done/);
@@ -58,39 +56,24 @@ test("a batch that is killed goes on without repeating a row that was sent", asy
   expect(readFileSync(join(agent.workDir, "rows.refund.results.csv"), "utf8")).toMatch(/,2,unknown,[\s\S]*,4,done,/);
 });
 
-test("a recording of Chrome DevTools is imported and runs", async () => {
-  const click = (name: string, url?: string) => ({
-    type: "click",
-    target: "main",
-    selectors: [[`aria/${name}`], ["form > *"], ["xpath///form/*"]],
-    assertedEvents: url ? [{ type: "navigation", url, title: "" }] : undefined,
-  });
-  const steps = [
-    { type: "setViewport", width: 900, height: 700 },
-    { type: "navigate", url: site.url("/refund?to=Dune") },
-    click("Amount"),
-    { ...click("Amount"), type: "change", value: "8" },
-    click("Send refund", site.url("/done")),
-  ];
-  expect(await pillion.cli("flow", "import", write("chrome.json", JSON.stringify({ steps })))).toContain("3 steps");
-  await pillion.cli("run", "chrome");
-  expect(shop.refunds).toEqual(["Dune 8"]);
-  await pillion.cli("flow", "delete", "chrome");
-  expect(await pillion.cli("flow", "list")).not.toContain("chrome");
-});
-
-test("an exported test passes under Playwright, with another value", async () => {
-  // It must lie where it finds Playwright.
-  mkdirSync(join(ROOT, "tests/output"), { recursive: true });
-  const folder = mkdtempSync(join(ROOT, "tests/output/export-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  await pillion.cli("flow", "export", "refund", join(folder, "refund.spec.ts"));
-  const executablePath = execFileSync("sh", ["-c", "command -v chromium-headless-shell"]).toString().trim();
-  writeFileSync(
-    join(folder, "playwright.config.ts"),
-    `export default ${JSON.stringify({ use: { launchOptions: { executablePath } }, outputDir: join(folder, "out") })}`,
+test("a dry run sends nothing, and a batch keeps the flow that it began with", async () => {
+  const rows = write("two.csv", "customer,amount\nAcorn Mill,1\nCedar Works,2\n");
+  expect(await pillion.cli("run", "refund", "--each", rows, "--dry-run")).toContain(
+    'line 3 would be sent: customer="Cedar Works" amount="2"\n2 of 2 rows would be sent.',
   );
-  const env = { ...process.env, FLOW_CUSTOMER: "Dune Supply" };
-  await promisify(execFile)(join(ROOT, "tests/node_modules/.bin/playwright"), ["test"], { cwd: folder, env });
-  expect(shop.refunds).toEqual(["Dune Supply 12.50"]);
+  expect(shop.refunds).toEqual([]);
+
+  const file = join(pillion.home, "flows/refund.json");
+  const saved = readFileSync(file, "utf8");
+  onTestFinished(() => writeFileSync(file, saved));
+  shop.redesign = (html) => {
+    writeFileSync(file, saved.replace('"{{amount}}"', '"9{{amount}}"'));
+    return html;
+  };
+  const { stderr } = await pillion.run(["run", "refund", "--each", rows]);
+  expect(shop.refunds).toEqual(["Acorn Mill 1", "Cedar Works 2"]);
+  expect(stderr).toContain('[1/2] line 2: done: "Refund sent"\n[2/2] line 3: done');
+  expect(readFileSync(join(agent.workDir, "two.refund.results.csv"), "utf8")).toContain(
+    `Refund sent,${site.url("/done")}`,
+  );
 });

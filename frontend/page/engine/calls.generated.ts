@@ -15,7 +15,7 @@ export interface Calls {
   changesSince: { args: [number]; result: { sequence: number; redraws: number; overflow: boolean; reshaped: boolean; title: string; added: Node[]; touched: Node[]; removed: Node[]; hidden: Node[]; restless: Node[] } };
   changing: { args: [number]; result: { busy: boolean; drawing: boolean; changed: boolean; download: boolean } };
   childrenOf: { args: [Node]; result: Node[] };
-  choose: { args: [Node, string[]]; result: { problem: "missing" | "ambiguous" | "disabled"; labels: string[] } };
+  choose: { args: [Node, string[], boolean]; result: { problem: "missing" | "ambiguous" | "disabled"; labels: string[] } };
   chosenIn: { args: [Node]; result: string[] };
   clearStagedFiles: { args: []; result: unknown };
   codeIn: { args: [Node]; result: string };
@@ -42,9 +42,10 @@ export interface Calls {
   frame: { args: []; result: unknown };
   frameCover: { args: [Node, { x: number; y: number }]; result: { problem: "gone" | "hidden" | "disabled" | "covered" | "outside"; point: { x: number; y: number }; cover: Node[]; holder: Node } };
   giveStagedFiles: { args: [Node]; result: unknown };
-  glance: { args: [boolean]; result: { title: string; warnings: Node[]; messages: Node[] } };
+  glance: { args: []; result: { title: string; warnings: Node[] } };
   hasEntries: { args: []; result: boolean };
   heirsSince: { args: [number]; result: { count: number; nodes: Node[] } };
+  hoversBefore: { args: [Node]; result: Node[] };
   inspect: { args: [...Node[]]; result: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; card: boolean; modal: boolean; looks: string; meaning: string; shown: number; apart: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[] };
   intake: { args: [Node, string, string]; result: string };
   isInSight: { args: [Node]; result: boolean };
@@ -97,6 +98,7 @@ export interface Calls {
   spanOf: { args: [Node, string]; result: { x: number; y: number }[] };
   stageChunk: { args: [number, string]; result: unknown };
   stageFile: { args: [string, string]; result: unknown };
+  standing: { args: [number, boolean]; result: { sequence: number; messages: { text: string; kind: "message" | "alert" | "error"; written: boolean }[]; headings: string[]; invalid: string[]; lines: string[] } };
   stateOf: { args: [Node]; result: { connected: boolean; visible: boolean; disabled: boolean } };
   surroundings: { args: [Node, ...Node[]]; result: { around: { cells: { text: string; column: string }[]; inRow: boolean; leads: boolean; column: string; sections: string[]; title: string; badge: string }[]; own: number } };
   survey: { args: [number, boolean, number, ...Node[]]; result: { still: boolean; hints: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; card: boolean; modal: boolean; looks: string; meaning: string; shown: number; apart: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[]; number: number; unchanged: Node[]; small: Node[] } };
@@ -104,6 +106,7 @@ export interface Calls {
   uniqueSelector: { args: [Node]; result: string };
   unveil: { args: []; result: unknown };
   veil: { args: []; result: unknown };
+  watchHovers: { args: []; result: unknown };
   watchTimers: { args: [string]; result: unknown };
   widgetOver: { args: [Node]; result: Node };
 }

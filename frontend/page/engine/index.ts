@@ -12,6 +12,7 @@ import * as fields from "./fields";
 import * as files from "./files";
 import * as glance from "./glance";
 import * as guard from "./guard";
+import { hoversBefore, watchHovers } from "./hovers";
 import { heirsSince } from "./identity";
 import { intake } from "./intake";
 import * as lists from "./lists";
@@ -28,6 +29,7 @@ import { filledFields, watchSecrets } from "./secrets";
 import { keepsSelection, prepareSelectAll, selectText } from "./selection";
 import { domSemantics } from "./semantics";
 import { codeIn, fillSecret, secretTarget, signInForm, watchSignIns } from "./signin";
+import { standing } from "./standing";
 import * as surroundings from "./surroundings";
 import { inspect, survey } from "./survey";
 import * as sweep from "./sweep";
@@ -79,6 +81,9 @@ const questions = {
   matching,
   filledFields,
   hasEntries,
+  standing,
+  hoversBefore,
+  watchHovers,
   survey,
   watchTimers,
 };

@@ -22,12 +22,14 @@ interface Choice {
   labels: string[];
 }
 
-/** Chooses options of a select by label or value. */
-export function choose(select: HTMLSelectElement, wanted: string[]): Choice {
+/** Chooses options of a select by label or value. `byValue` tries the value first. */
+export function choose(select: HTMLSelectElement, wanted: string[], byValue = false): Choice {
   const options = [...select.options];
+  const hasValue = (option: HTMLOptionElement, text: string) => option.value === text;
   const tests = [
+    ...(byValue ? [hasValue] : []),
     (option: HTMLOptionElement, text: string) => squeeze(option.label) === squeeze(text),
-    (option: HTMLOptionElement, text: string) => option.value === text,
+    hasValue,
     (option: HTMLOptionElement, text: string) => squeeze(option.label).toLowerCase() === squeeze(text).toLowerCase(),
   ];
   const chosen: HTMLOptionElement[] = [];

@@ -1,6 +1,6 @@
 // The banners above the page while the person records a flow or watches one run.
 import { useSignal } from "@preact/signals";
-import { CircleAlert, CircleCheck, CircleDot } from "lucide-preact";
+import { CircleAlert, CircleCheck, CircleDot, CirclePause } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { openFlows, startRecording } from "../actions";
 import type { FlowRun } from "../link/protocol";
@@ -72,23 +72,46 @@ function Naming() {
   );
 }
 
-function Running({ name, step, number, of, phase, code, files }: FlowRun) {
+function wordsOfRun({ name, step, number, of, phase, code, sent }: FlowRun): string {
   const values = { name, number, of, step: wordsFor(step) };
-  const words = {
-    running: t("{name}, step {number} of {of}: {step}", values),
-    done: t("{name} is done.", values),
-    stopped: `${t("{name} stopped at step {number} of {of}: {step}.", values)} ${reasonFor(code)}`,
-  }[phase];
+  if (phase === "running") return t("{name}, step {number} of {of}: {step}", values);
+  if (phase === "paused") return t("{name} waits at step {number} of {of} until you hand back.", values);
+  if (phase === "done") return t("{name} is done.", values);
+  const reason = code === "OPERATION_UNCERTAIN" && sent ? t("Nothing shows that the site took it.") : reasonFor(code);
+  const fate = sent ? t("That step was sent.") : t("That step was not sent.");
+  return `${t("{name} stopped at step {number} of {of}: {step}.", values)} ${reason} ${fate}`;
+}
+
+function Running(run: FlowRun) {
+  const { phase, sent, said, mended, files } = run;
+  const resume = (done: boolean) => () => attempt(ask("resumeFlow", { done }));
   return (
     <section class={`banner flow ${phase}`} aria-label={t("Flows")}>
       {phase === "running" && <span class="spinner" />}
+      {phase === "paused" && <CirclePause size={16} />}
       {phase === "done" && <CircleCheck size={16} />}
-      {phase === "stopped" && <CircleAlert size={16} />}
+      {(phase === "stopped" || phase === "waiting") && <CircleAlert size={16} />}
       <p role="status">
-        {words} {files.length > 0 && t("Saved: {files}", { files: files.join(", ") })}
+        {wordsOfRun(run)} {said && t("The site says: “{said}”", { said })}{" "}
+        {files.length > 0 && t("Saved: {files}", { files: files.join(", ") })}
       </p>
+      {phase === "waiting" && !sent && (
+        <button type="button" onClick={resume(false)}>
+          {t("Try the step again")}
+        </button>
+      )}
+      {phase === "waiting" && (
+        <button type="button" class="primary" onClick={resume(true)}>
+          {sent ? t("I put it right, continue") : t("I did it, continue")}
+        </button>
+      )}
+      {mended && (
+        <button type="button" class="primary" onClick={() => attempt(ask("saveMended", {}))}>
+          {t("Save my steps in the flow")}
+        </button>
+      )}
       <button type="button" onClick={() => tell("endFlow", {})}>
-        {phase === "running" ? t("Stop") : t("Close")}
+        {phase === "running" || phase === "paused" ? t("Stop") : t("Close")}
       </button>
     </section>
   );

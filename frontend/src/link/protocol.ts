@@ -49,8 +49,10 @@ export interface Commands {
   reopenTab: { args: Record<string, never>; result: Record<string, never> };
   resize: { args: Screen; result: Record<string, never> };
   restartBrowser: { args: Record<string, never>; result: Record<string, never> };
+  resumeFlow: { args: FlowResume; result: Record<string, never> };
   revokeDevice: { args: Paired; result: Record<string, never> };
   revokeProfile: { args: Paired; result: Record<string, never> };
+  saveMended: { args: Record<string, never>; result: Record<string, never> };
   saveRecording: { args: FlowName; result: Record<string, never> };
   saveSignIn: { args: SignInDraft; result: SignInWarnings };
   setGrant: { args: Grant; result: Record<string, never> };
@@ -248,11 +250,19 @@ export interface Finger {
 
 export interface FlowEdit {
   name: string;
-  change: "rename" | "delete" | "drop" | "mark";
+  change: "rename" | "delete" | "drop" | "mark" | "unmark" | "optional" | "required";
   to: string;
   value: string;
-  step: number;
+  steps: number[];
   of: number;
+}
+
+export interface FlowField {
+  name: string;
+  example: string;
+  kind: "text" | "lines" | "secret" | "check" | "number" | "date";
+  optional: boolean;
+  steps: number[];
 }
 
 export interface FlowList {
@@ -263,19 +273,32 @@ export interface FlowName {
   name: string;
 }
 
+export interface FlowPlace {
+  browser: string;
+  context: string;
+}
+
+export interface FlowResume {
+  done: boolean;
+}
+
 export interface FlowRun {
   name: string;
   step: FlowStep;
   number: number;
   of: number;
-  phase: "running" | "done" | "stopped";
+  phase: "running" | "paused" | "waiting" | "done" | "stopped";
   code: string;
+  sent: boolean;
+  said: string;
+  mended: boolean;
   files: string[];
 }
 
 export interface FlowStart {
   name: string;
   params: Record<string, string>;
+  place: FlowPlace;
 }
 
 export interface FlowStep {
@@ -284,6 +307,8 @@ export interface FlowStep {
   value: string;
   row: string;
   markable: string[];
+  proof: "" | "appears" | "gone" | "address" | "answer" | "none";
+  proofText: string;
 }
 
 export interface Flows {
@@ -586,7 +611,8 @@ export interface Ripple {
 
 export interface SavedFlow {
   name: string;
-  params: Record<string, string>;
+  fields: FlowField[];
+  place: FlowPlace;
   steps: FlowStep[];
   problem: string;
 }

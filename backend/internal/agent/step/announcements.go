@@ -24,9 +24,6 @@ func (s *Session) NewAnnouncements() (fresh []string) {
 		}
 	}
 	after.Announcements = append(after.Announcements, fresh...)
-	if len(fresh) > 0 {
-		after.Followed.Announced, _, _ = strings.Cut(fresh[len(fresh)-1], "\n")
-	}
 	return fresh
 }
 

@@ -59,12 +59,20 @@ func (s *Session) AskAndGoOn(message string, timeout time.Duration) (answer *con
 	if answer, _, err = s.Ask(message, timeout); answer == nil || err != nil {
 		return nil, nil, cmp.Or(err, fault.New(fault.Timeout, "The person did not hand back in %s.", timeout))
 	}
-	s.Control.NoteShown(s.Tab)
-	s.NoteSeen()
+	notes, err = s.TakeHandBacks()
+	return answer, notes, err
+}
+
+// TakeHandBacks accepts what the person has changed in the call's tab, and fails if they have left a note.
+func (s *Session) TakeHandBacks() (notes []string, err error) {
+	if s.Tab != nil {
+		s.Control.NoteShown(s.Tab)
+		s.NoteSeen()
+	}
 	for _, back := range s.Control.HandBacks() {
 		if back.Note != "" {
 			notes, err = append(notes, back.String()), ErrNote
 		}
 	}
-	return answer, notes, err
+	return notes, err
 }

@@ -99,7 +99,6 @@ func (r *run) compare(ctx context.Context, op action.Op) (Look, bool, error) {
 		return nil, false, err
 	}
 	r.leaveOutEchoes(comparison)
-	r.Last().After.Followed.Appeared = comparison.Appeared()
 	return func(ctx context.Context, budget int) (string, error) {
 		if target := r.result.Element; !comparison.Changed() && target.Document != nil && op.Has(action.TakesModifiers) {
 			comparison.Restyled, _ = target.Document.Engine().IsRestyled(ctx, target.Node) // One that is gone is not.
@@ -143,6 +142,7 @@ func (r *run) linger() (Look, error) {
 		return nil, err
 	}
 	r.result.Settled = late
+	r.keepEvidence(action.Op(r.Last().Op))
 	return r.followInPlace(false)
 }
 

@@ -2,63 +2,91 @@ package step
 
 import (
 	"cmp"
-	"net/http"
-	"time"
+	"slices"
+	"sync/atomic"
 
-	"github.com/chromedp/cdproto/network"
-
-	"pillion/backend/internal/base/policy"
+	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/base/stopwatch"
+	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/evidence"
 	"pillion/backend/internal/tab/page"
-	"pillion/backend/internal/tab/traffic"
 )
-
-// recentRequests limits how far back a tab's request history is searched.
-const recentRequests = 100
 
 // Followed is the outcome of a step.
 type Followed struct {
-	Status int
-	// Announced is a toast. Appeared is a message that the page added, or a new page's heading.
-	Announced, Appeared string
-	Dialog, Download    string
+	Status           int
+	Dialog, Download string
 	// Opened is the id of a new tab.
-	Opened                 string
-	Closed, FailedRequests bool
+	Opened string
+	Closed bool
+	// Evidence is nil for a step that sent the page no input. An answer that comes after the reply still adds to it.
+	Evidence *atomic.Pointer[evidence.Evidence]
 }
 
 // Take updates the fields that can be read from the page at any time.
-func (f *Followed) Take(standing Followed) {
-	f.Status, f.Dialog, f.FailedRequests = standing.Status, standing.Dialog, standing.FailedRequests
+func (f *Followed) Take(p *page.Page) {
+	state := p.State()
+	if f.Status, f.Dialog = state.Status, ""; state.Dialog != nil {
+		f.Dialog = cmp.Or(state.Dialog.Message, " ")
+	}
+}
+
+// Keep sets the evidence.
+func (f *Followed) Keep(e evidence.Evidence) {
+	if f.Evidence == nil {
+		f.Evidence = &atomic.Pointer[evidence.Evidence]{}
+	}
+	f.Evidence.Store(&e)
 }
 
 // NoteFollowed records the page's state after the latest step.
 func (s *Session) NoteFollowed() {
 	if s.Page != nil {
-		s.Last().After.Followed.Take(Standing(s.Page, s.Last().Time))
+		s.Last().After.Followed.Take(s.Page)
 	}
 }
 
-// Standing returns what the page shows of the effects of a step made at the given time.
-func Standing(p *page.Page, since time.Time) Followed {
-	state := p.State()
-	followed := Followed{Status: state.Status, FailedRequests: FailedRequest(p, since) != nil}
-	if state.Dialog != nil {
-		followed.Dialog = cmp.Or(state.Dialog.Message, " ")
+// watchStep starts to follow a step, just before its input.
+func (s *Session) watchStep(op action.Op, target *page.Document) {
+	if op.Has(action.Repeatable) || s.Witness != nil && !op.Has(action.OnDialog) {
+		return
 	}
-	return followed
+	defer stopwatch.Time(s.Ctx, stopwatch.Describing)()
+	if last := s.memory.witness; !op.Has(action.OnDialog) {
+		s.completeEvidence()
+		s.Witness = evidence.Watch(s.Ctx, s.Page, &s.Tab.State, target, op.Has(action.Submits))
+	} else if last.Follows(s.Page) {
+		s.Witness = last.Next()
+	}
+	s.memory.witness, s.memory.unanswered = s.Witness, nil
 }
 
-// FailedRequest returns a request that the page's script made to its own site since the given time, and that was
-// refused or got a server error. Pages often read resources that do not exist, so that does not count.
-func FailedRequest(p *page.Page, since time.Time) *traffic.Request {
-	requests, _ := p.Requests().After(max(p.Requests().Last()-recentRequests, 0))
-	site := policy.Site(p.State().URL)
-	for _, r := range requests {
-		byScript := r.Type == network.ResourceTypeFetch || r.Type == network.ResourceTypeXHR
-		if byScript && r.Failed() && !r.Recurring && !r.Started.Before(since) && policy.Site(r.URL) == site &&
-			(r.Method != http.MethodGet || r.Status >= 500) {
-			return &r
-		}
+// keepEvidence records what the latest step has brought about. Whoever replays a step reads that for itself.
+func (s *Session) keepEvidence(op action.Op) {
+	if !s.Witness.Follows(s.Page) || s.Unread || !op.Has(action.Submits) && !s.Witness.Wrote() {
+		return
 	}
-	return nil
+	defer stopwatch.Time(s.Ctx, stopwatch.Describing)()
+	followed, now := &s.Last().After.Followed, s.Witness.Read(s.Ctx)
+	if followed.Keep(now); slices.ContainsFunc(now.Writes, func(w evidence.Write) bool { return w.Open }) {
+		s.memory.unanswered = followed.Evidence
+	}
+}
+
+// completeEvidence adds what has come of a step whose writes were still open at its reply.
+func (s *Session) completeEvidence() {
+	if kept := s.memory.unanswered; kept != nil && s.memory.witness.Follows(s.Page) {
+		kept.Store(new(s.memory.witness.Read(s.Ctx)))
+	}
+	s.memory.unanswered = nil
+}
+
+// AwaitEvidence waits for the answers to the agent's last step, so that a flow that is saved next has their effects.
+func (s *Session) AwaitEvidence() {
+	if s.Control.Current() == nil || s.Use(control.Read) != nil || s.memory.unanswered == nil {
+		return
+	}
+	if answered, err := s.AwaitWrites(s.Control.LastActed()); answered && err == nil && s.Settle() == nil {
+		s.completeEvidence()
+	}
 }

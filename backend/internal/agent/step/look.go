@@ -32,9 +32,7 @@ func (s *Session) look(ctx context.Context, options snapshot.Options) (string, e
 		}
 		return text, err
 	}
-	text, err := s.View.Snapshot(ctx, options)
-	s.Last().After.Followed.Appeared = s.View.Headline()
-	return text, err
+	return s.View.Snapshot(ctx, options)
 }
 
 // Changes is the Look at what has changed since the agent last looked, or a snapshot if it never has.
@@ -53,7 +51,7 @@ func (s *Session) glances() bool { return s.Brief && s.Last().Err == nil }
 
 func (s *Session) glance(ctx context.Context, budget int, arrived bool) (text string, err error) {
 	if !s.Page.ShowsPDF() {
-		text, s.Last().After.Followed.Appeared, err = s.View.Glance(ctx, budget, arrived, s.Passing)
+		text, err = s.View.Glance(ctx, budget, arrived, s.Passing)
 	}
 	return text, err
 }

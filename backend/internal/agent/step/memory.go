@@ -1,7 +1,10 @@
 package step
 
 import (
+	"sync/atomic"
+
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/evidence"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -23,6 +26,9 @@ type memory struct {
 	shownURL string
 	// reloadsSeen is, for each agent, the tab's count of reloads when it was last shown the page.
 	reloadsSeen map[string]int64
+	// witness follows the latest action. If its writes were open at the reply, unanswered is its evidence so far.
+	witness    *evidence.Witness
+	unanswered *atomic.Pointer[evidence.Evidence]
 	// extractions has each agent's last extraction, if it was cut short.
 	extractions map[string]*Extracted
 }

@@ -60,6 +60,7 @@ func (s *Session) Navigate(n Navigation) (address string, look Look, err error) 
 
 // StartNavigation starts to load an address, or to go "back" or "forward", to "reload" or to "stop".
 func (s *Session) StartNavigation(how, address string) (err error) {
+	s.completeEvidence()
 	record := s.start(cmp.Or(how, "navigate"), Navigating)
 	s.Control.Describe(record.Op, s.Redactor.Text(address))
 	if s.Ctx.Err() != nil {

@@ -73,6 +73,15 @@ func (s *Session) AwaitDebounce() error {
 	if last == nil || !last.Pending(effects.ForNextStep) {
 		return nil
 	}
+	return s.Settle()
+}
+
+// Settle waits again for the effects of the tab's last step, as after a late answer.
+func (s *Session) Settle() error {
+	last := s.Page.Effects.Latest()
+	if last == nil {
+		return nil
+	}
 	ctx, cancel := s.Page.Guard(s.Ctx)
 	defer cancel()
 	_, err := action.Resume(ctx, s.Page, last, effects.ForNextStep)

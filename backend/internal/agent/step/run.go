@@ -119,6 +119,7 @@ func (s *Session) actor(budget int) *action.Actor {
 		MayPaste: ownClipboard || s.Settings.Get().AgentClipboard,
 		Aimed: func(op action.Op, target snapshot.Element) {
 			s.Control.Describe(string(op), s.Redactor.Label(target.Line.Name))
+			s.watchStep(op, target.Document)
 		},
 		Clicked: func(at page.Point) { s.Control.Clicked(tab, at) },
 		Reveal:  s.reveal,
@@ -126,9 +127,13 @@ func (s *Session) actor(budget int) *action.Actor {
 }
 
 func (r *run) do(step action.Step, record *Record) (err error) {
-	record.Secret = step.Secret.String()
+	if record.Secret, r.Witness = step.Secret.String(), nil; step.AnswersDialog() {
+		r.watchStep(step.Op, nil)
+	}
 	err = r.whileItMayAppear(step.Waits(), func() (mayRetry bool, err error) {
-		r.result, err = r.actor.Do(r.Ctx, step)
+		if r.result, err = r.actor.Do(r.Ctx, step); r.result.Input == action.NotSent && !step.AnswersDialog() {
+			r.Witness = nil
+		}
 		return r.result.Input == action.NotSent, err
 	})
 	if r.result.Input.Done() && r.reattach(err) {
@@ -140,7 +145,9 @@ func (r *run) do(step action.Step, record *Record) (err error) {
 		err = r.result.Refusal
 	}
 	r.changed = r.changed || r.result.Effects != nil && r.result.Effects.Changed()
-	r.NoteFollowed()
+	if r.NoteFollowed(); err == nil {
+		r.keepEvidence(step.Op)
+	}
 	return r.Explain(err)
 }
 

@@ -11,6 +11,7 @@ import (
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/effects"
+	"pillion/backend/internal/tab/evidence"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -37,6 +38,8 @@ type Session struct {
 	Brief bool
 	// Target is the element of the latest action, if it had one.
 	Target snapshot.Element
+	// Witness follows the latest action, unless doing that twice would do no harm.
+	Witness *evidence.Witness
 	// Earlier lists the errors that the page had before the call entered it.
 	Earlier []string
 	// NewContext is set when the call has opened the first tab of a context.

@@ -3,7 +3,9 @@ package flow
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +13,7 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/policy"
-	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/base/schema"
 	"pillion/backend/internal/base/signin"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/locator"
@@ -24,6 +26,7 @@ type Draft struct {
 	Recorded, Dropped *locator.Recorded
 	// TabID is the tab's id, and Opener that of the tab which opened it.
 	TabID, Opener string
+	Place         Place
 	// Before and After are the addresses around the step. Before is empty for a navigation.
 	Before, After string
 	Followed      step.Followed
@@ -31,6 +34,16 @@ type Draft struct {
 	Private bool
 	// Unsaveable says why it cannot be replayed, if so.
 	Unsaveable string
+}
+
+var changesPage = regexp.MustCompile(`[^=!<>]=[^=>]|\.(click|submit|remove|append|set|dispatch|focus|scroll)\w*\(|fetch\(`)
+
+// OnlyLooks reports whether the step neither changes the page nor gathers its rows into a file.
+func (d Draft) OnlyLooks() bool {
+	if expression, _ := d.With["expression"].(string); d.Op == "eval" {
+		return !changesPage.MatchString(expression) && d.With["path"] == nil
+	}
+	return d.Op == "screenshot" || d.Op == "snapshot" || d.Op == "extract" && d.With["path"] == nil
 }
 
 // Nameless is the most common reason why a step cannot be replayed.
@@ -48,14 +61,18 @@ type Composer struct {
 
 	marker *marker
 	steps  []Step
-	typed  []string
+	place  Place
+	// typed has the texts so far, and entered the templates of those since the last write.
+	typed, entered []string
 }
 
 // Compose returns the flow. Every parameter must occur in it, unless it continues from tabs that are open.
 func (c Composer) Compose(drafts []Draft) (f Flow, err error) {
 	var plain []Step
 	for _, d := range drafts {
-		plain = append(plain, d.Step)
+		if plain = append(plain, d.Step); d.Recorded != nil {
+			plain[len(plain)-1].Target = &locator.Locator{Name: d.Recorded.Name}
+		}
 	}
 	if c.marker, err = newMarker(c.Params, plain); err != nil {
 		return f, err
@@ -71,11 +88,16 @@ func (c Composer) Compose(drafts []Draft) (f Flow, err error) {
 				"Step %d of these %d (%s) cannot be replayed: %s. Do it another way, or save only the steps after it.",
 				i+1, len(drafts), d.Op, d.Unsaveable)
 		}
+		if c.marker.at = i; whole && i == 0 {
+			f.Place, c.place = d.Place, d.Place
+		}
 		for _, name := range c.add(d, drafts[i+1:]) {
 			f.Params[name] = "" // A secret parameter's example is itself a secret.
 		}
 	}
-	f.Steps = c.steps
+	if f.Steps = c.steps; whole && len(drafts) > 0 {
+		markUnproven(f.Steps, drafts[len(drafts)-1])
+	}
 	for _, name := range f.Params.Names() {
 		if whole && len(f.StepsUsing(name)) == 0 {
 			return f, unused(name)
@@ -92,11 +114,6 @@ func (c Composer) screen(d Draft) Draft {
 	if with := fmt.Sprint(d.With); c.Redact(with) != with {
 		d.Unsaveable = "it holds a password or a key"
 	}
-	for _, text := range []*string{&d.Followed.Announced, &d.Followed.Appeared} {
-		if strings.Contains(c.Redact(*text), redact.Mask) {
-			*text = ""
-		}
-	}
 	if c.Redact(d.Followed.Dialog) != d.Followed.Dialog {
 		d.Followed.Dialog = " "
 	}
@@ -108,19 +125,10 @@ func unused(name string) error {
 		"Give it exactly as the steps had it.", name)
 }
 
-// StepsUsing numbers, from 1, the steps that have a parameter.
-func (f Flow) StepsUsing(name string) (numbers []int) {
-	for i, s := range f.Steps {
-		if s.Expect = (Expect{}); slices.Contains(s.Uses(), name) {
-			numbers = append(numbers, i+1)
-		}
-	}
-	return numbers
-}
-
 // add appends a draft's step, and returns the parameters that are secrets.
 func (c *Composer) add(d Draft, later []Draft) (secrets []string) {
 	m := c.marker
+	opens := !slices.Contains(c.Tabs, d.TabID)
 	tab := c.enter(d)
 	s := d.Step.mapTexts(func(text string, at place) string { return m.mark(pattern.Literal(text), at) })
 	s.Tab = tab
@@ -133,9 +141,16 @@ func (c *Composer) add(d Draft, later []Draft) (secrets []string) {
 	if d.Private {
 		s, secrets = c.withoutSecret(s, d)
 	} else if d.Value != nil {
-		c.typed = append(c.typed, *d.Value)
+		if c.typed = append(c.typed, *d.Value); s.Is(action.SetValue, action.Type, action.Keys) {
+			c.entered = append(c.entered, *s.Value)
+		}
 	}
-	s.Expect = c.expect(s, d, later)
+	if s.Expect = c.expect(s, d, later); s.Has(action.Submits) && s.Expect.Proves() {
+		c.entered = nil
+	}
+	if opens && d.Op == Navigate {
+		s = c.placed(s, d)
+	}
 	// One request to the person covers all of a form's secret fields.
 	if last := len(c.steps) - 1; d.Private && s.Op == Ask && last >= 0 && c.steps[last].Op == Ask && c.steps[last].Tab == tab {
 		if *c.steps[last].Value != *s.Value {
@@ -157,16 +172,32 @@ func (c *Composer) enter(d Draft) int {
 	for i, s := range slices.Backward(c.steps) {
 		// The tab opened too late for the step that opened it to notice.
 		if s.Tab == opener && s.Commits() && s.Expect.Opens == 0 {
-			c.steps[i].Expect.Opens, c.steps[i].Expect.URL, c.steps[i].Expect.Shows = tab, "", ""
+			c.steps[i].Expect.Opens, c.steps[i].Expect.URL, c.steps[i].Expect.Appears = tab, "", ""
 			return tab
 		}
 	}
 	if d.Op != Navigate {
-		c.steps = append(c.steps, Step{
+		c.steps = append(c.steps, c.placed(Step{
 			Op: Navigate, Tab: tab, URL: c.marker.mark(pattern.Literal(cmp.Or(d.Before, d.After)), address),
-		})
+		}, d))
 	}
 	return tab
+}
+
+// placed has a step that opens a tab name its place, if that is not the flow's.
+func (c *Composer) placed(s Step, d Draft) Step {
+	if d.Place == c.place {
+		return s
+	}
+	return s.In(d.Place)
+}
+
+// In returns a navigation that opens its tab in a place.
+func (s Step) In(place Place) Step {
+	s.With = maps.Collect(maps.All(s.With))
+	delete(s.With, "context")
+	maps.Copy(s.With, schema.Members(place))
+	return s
 }
 
 // withoutSecret keeps a step whose secret is a parameter, and otherwise uses a saved sign-in or asks the person.
@@ -198,7 +229,7 @@ func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
 	if followed.Status >= 400 {
 		e.Status = followed.Status
 	}
-	e.Closes, e.FailedRequests = followed.Closed, followed.FailedRequests
+	e.Closes = followed.Closed
 	if followed.Download != "" {
 		e.Download = pattern.Any + pattern.Literal(path.Ext(followed.Download))
 	}
@@ -224,10 +255,8 @@ func (c *Composer) expect(s Step, d Draft, later []Draft) (e Expect) {
 	} else if (moved || isLast) && e.Download == "" {
 		e.URL = m.loosenAddress(after, moved && isChosen(s.Target))
 	}
-	if s.Has(action.Submits) && e.Download == "" {
-		if e.Shows = m.loosenMessage(followed.Announced); e.Shows == "" && isLast {
-			e.Shows = m.loosenMessage(followed.Appeared)
-		}
+	if followed.Evidence != nil {
+		c.prove(&e, s, *followed.Evidence.Load(), isLast)
 	}
 	return e
 }

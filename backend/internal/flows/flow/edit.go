@@ -10,60 +10,25 @@ import (
 	"pillion/backend/internal/tab/action"
 )
 
-// WithParam returns the flow with a value turned into a parameter, wherever a step has it.
-func (f Flow) WithParam(name, value string) (Flow, error) {
-	if _, taken := f.paramLike(name); taken {
-		return f, fault.Invalid("The flow already has a parameter %q. Choose another name.", name)
-	}
-	m, err := newMarker(Values{name: value}, f.Steps)
-	if err != nil {
-		return f, err
-	}
-	f.Steps = mapEach(f.Steps, func(s Step) Step {
-		marked := s.mapTexts(m.mark)
-		marked.Expect = m.loosenExpected(s.Expect, pattern.PagePart(marked.URL) != pattern.PagePart(s.URL) ||
-			isChosen(marked.Target) && !isChosen(s.Target))
-		if t := marked.Target; t != nil && t.Row != s.Target.Row {
-			t.Row, t.Section = m.markCell(s.Target.Row), ""
-		}
-		return marked
-	})
-	if len(f.StepsUsing(name)) == 0 {
-		return f, unused(name)
-	}
-	params := Values{name: value}
-	maps.Copy(params, f.Params)
-	f.Params = params
-	return f, nil
-}
-
-// loosenExpected relaxes a step's expectations, so that they may vary with a new parameter's value.
-func (m *marker) loosenExpected(e Expect, chosen bool) Expect {
-	// A digit serves as a wildcard's placeholder, since words that contain a digit are loosened.
-	for _, text := range []*string{&e.Shows, &e.Dialog} {
-		if spelled := pattern.Rewrite(*text, pattern.AsIs, func(string, string) string {
-			return " 0 "
-		}); *text != pattern.Any && m.isData(spelled) {
-			*text = m.loosenMessage(spelled)
-		}
-	}
-	if e.URL != "" {
-		e.URL = m.loosenSegments(e.URL, chosen)
-	}
-	return e
-}
-
 // WithoutStep returns the flow without one step, numbered from 1, and without the parameters that only it used.
 func (f Flow) WithoutStep(number int) (Flow, error) {
 	if number < 1 || number > len(f.Steps) || len(f.Steps) == 1 {
 		return f, fault.Invalid("Step %d cannot be dropped from a flow of %d.", number, len(f.Steps))
 	}
 	dropped := f.Steps[number-1]
-	f.Steps, f.Params = slices.Delete(slices.Clone(f.Steps), number-1, number), maps.Clone(f.Params)
+	f.Steps = slices.Delete(slices.Clone(f.Steps), number-1, number)
 	for _, name := range dropped.Uses() {
-		if !slices.ContainsFunc(f.Steps, func(s Step) bool { return slices.Contains(s.Uses(), name) }) {
-			delete(f.Params, name)
+		if len(f.StepsUsing(name)) > 0 {
+			continue
 		}
+		// What the step entered will not appear any more.
+		for i, s := range f.Steps {
+			if slices.Contains(Step{Value: &s.Expect.Appears}.Uses(), name) {
+				f.Steps[i].Expect.Appears = ""
+			}
+			f.Steps[i] = f.Steps[i].Fill(Values{name: f.Params[name]})
+		}
+		f = f.forget(name)
 	}
 	return f, nil
 }
@@ -79,32 +44,96 @@ type Repair struct {
 	Tabs []string
 }
 
-// Repaired returns the flow with the repairs of one run, in which its parameters had these values.
-func (f Flow) Repaired(repairs []Repair, composer Composer) (Flow, error) {
-	given := composer.Params
-	composer.Params = Values{}
-	for _, name := range given.Names() {
-		// The others could not be distinguished in the new steps.
-		if strings.TrimSpace(given[name]) != "" && !slices.Contains(slices.Collect(maps.Values(composer.Params)), given[name]) {
-			composer.Params[name] = given[name]
+// Repaired returns the flow with the repairs of one run, in which its parameters had these values. The composer's
+// parameters are new ones, for what the repairs entered.
+func (f Flow) Repaired(repairs []Repair, values Values, composer Composer) (Flow, error) {
+	added := Values{}
+	for name, value := range composer.Params {
+		if _, known := f.paramLike(name); !known {
+			added[name] = value
 		}
 	}
-	f.Steps = slices.Clone(f.Steps)
+	composer.Params = maps.Clone(added)
+	for _, name := range values.Names() {
+		// The others could not be distinguished in the new steps.
+		if strings.TrimSpace(values[name]) != "" && !slices.Contains(slices.Collect(maps.Values(composer.Params)), values[name]) {
+			composer.Params[name] = values[name]
+		}
+	}
+	f.Steps, f.Params = slices.Clone(f.Steps), maps.Collect(maps.All(f.Params))
 	for _, repair := range slices.Backward(repairs) {
+		repair = f.withoutRepeats(repair, values)
 		composer.Tabs = append([]string{}, repair.Tabs...)
 		mended, err := composer.Compose(repair.Drafts)
 		if err != nil {
 			return f, err
 		}
-		if repair.Unmet {
-			f.Steps[repair.Index-1].Expect = Expect{}
-			if len(mended.Steps) > 0 && mended.Steps[0].Has(action.OnDialog) {
-				f.Steps[repair.Index-1].Expect.Dialog = pattern.Any
+		for name := range added {
+			if len(mended.StepsUsing(name)) > 0 {
+				f.Params[name] = mended.Params[name]
 			}
+		}
+		// A stop that nothing was done about, or a dialog, is how the site behaves now. Any other was a refusal.
+		if answers := len(mended.Steps) > 0 && mended.Steps[0].Has(action.OnDialog); repair.Unmet && answers {
+			f.Steps[repair.Index-1].Expect = Expect{Dialog: pattern.Any}
+		} else if repair.Unmet {
+			f.Steps[repair.Index-1].Expect = Expect{Writes: f.Steps[repair.Index-1].Expect.Writes}
 		}
 		f.Steps = slices.Replace(f.Steps, repair.Index, repair.Index+repair.Dropped, mended.Steps...)
 	}
-	return f, nil
+	var err error
+	for _, name := range added.Names() {
+		if _, used := f.Params[name]; !used && err == nil {
+			f, err = f.WithParam(name, added[name])
+		}
+	}
+	return f, err
+}
+
+// withoutRepeats has a repair that did the stopped step again take that step's place. A parameter's value that was
+// corrected on the way belongs to that run alone.
+func (f Flow) withoutRepeats(repair Repair, values Values) Repair {
+	stopped := repair.Index
+	if repair.Unmet {
+		stopped--
+	}
+	repair.Drafts = slices.DeleteFunc(slices.Clone(repair.Drafts), func(d Draft) bool {
+		return d.Value != nil && slices.ContainsFunc(f.Steps[:stopped], func(s Step) bool {
+			return s.Value != nil && len(Step{Value: s.Value}.Uses()) > 0 && s.Fill(values).sameTarget(d)
+		})
+	})
+	if stopped >= len(f.Steps) || !repair.Unmet && repair.Dropped > 0 {
+		return repair
+	}
+	s := f.Steps[stopped].Fill(values)
+	if again := slices.IndexFunc(repair.Drafts, func(d Draft) bool {
+		return s.DoneBy(d) || repair.Unmet && s.Has(action.Submits) && d.Has(action.Submits) && s.writesLike(d)
+	}); again >= 0 {
+		repair.Index, repair.Dropped, repair.Unmet = stopped, repair.Index+max(repair.Dropped, 0)-stopped, false
+		repair.Dropped = max(repair.Dropped, 1)
+	}
+	return repair
+}
+
+// writesLike reports whether a draft has made one of a filled step's writes, as Enter does for a form's button.
+func (s Step) writesLike(d Draft) bool {
+	if d.Followed.Evidence == nil {
+		return false
+	}
+	for _, w := range d.Followed.Evidence.Load().Writes {
+		if s.Expect.HasWrite(w) {
+			return true
+		}
+	}
+	return false
+}
+
+// WithoutSecret returns the flow with a request to the person in place of a step whose text has proved to be a secret.
+func (f Flow) WithoutSecret(index int) Flow {
+	s := f.Steps[index]
+	f.Steps = slices.Clone(f.Steps)
+	f.Steps[index] = Step{Op: Ask, Tab: s.Tab, Value: new("Enter the password.")}
+	return f
 }
 
 // Markable lists the texts of a step that the person could make a parameter.

@@ -37,8 +37,17 @@ func (f Flow) Encode() []byte {
 	for i, step := range f.Steps {
 		steps[i] = line(step)
 	}
-	return fmt.Appendf(nil, "{\n  \"version\": %d,\n  \"params\": %s,\n  \"steps\": [\n    %s\n  ]\n}\n",
-		Version, line(f.Params), bytes.Join(steps, []byte(",\n    ")))
+	text := fmt.Appendf(nil, "{\n  \"version\": %d,\n", Version)
+	add := func(given bool, name string, value any) {
+		if given {
+			text = fmt.Appendf(text, "  %q: %s,\n", name, line(value))
+		}
+	}
+	add(f.Browser != "", "browser", f.Browser)
+	add(f.Context != "", "context", f.Context)
+	add(true, "params", f.Params)
+	add(len(f.Optional) > 0, "optional", f.Optional)
+	return fmt.Appendf(text, "  \"steps\": [\n    %s\n  ]\n}\n", bytes.Join(steps, []byte(",\n    ")))
 }
 
 // source is a JSON file as people write it, with comments and trailing commas.
@@ -121,6 +130,11 @@ func Parse(saved []byte, check Checker) (f Flow, err error) {
 		if !pattern.IsName(name) {
 			return f, s.refuse("/params",
 				"%q cannot name a parameter; use letters, digits, spaces, hyphens and underscores", name)
+		}
+	}
+	for _, name := range f.Optional {
+		if _, known := f.Params[name]; !known {
+			return f, s.refuse("/optional", "%q is not among the params", name)
 		}
 	}
 	if index, err := f.check(check); err != nil {

@@ -3,29 +3,43 @@
 package flow
 
 import (
-	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
-	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/evidence"
 	"pillion/backend/internal/tab/locator"
 )
 
 // Version is the file format's version.
-const Version = 1
+const Version = 2
 
 // Flow is one file. Every text in its steps is a template.
 type Flow struct {
 	Version int `json:"version"`
+	// Place is where it was made, and so whose sign-ins it runs with.
+	Place
 	// Params gives each parameter the value that it was recorded with, as an example.
 	Params Values `json:"params,omitempty"`
-	Steps  []Step `json:"steps"`
+	// Optional names those that may be empty.
+	Optional []string `json:"optional,omitempty"`
+	Steps    []Step   `json:"steps"`
 }
 
-// Values maps parameter names to values.
-type Values map[string]string
+// Place is a browser or profile, and perhaps a context in it.
+type Place struct {
+	Browser string `json:"browser,omitzero"`
+	Context string `json:"context,omitzero"`
+}
+
+// PrivateContext is the context of the person's private tabs.
+const PrivateContext = "private"
+
+// PlaceOf returns where a tab is.
+func PlaceOf(tab *browser.Tab) Place { return Place{tab.Browser, tab.ContextName} }
 
 // Step is an action's op, a way to navigate, Ask, Close, WaitFor, or a tool's name without its prefix.
 type Step struct {
@@ -38,6 +52,8 @@ type Step struct {
 	// Secret names a part of a saved sign-in.
 	Secret string   `json:"secret,omitzero"`
 	Files  []string `json:"files,omitempty"`
+	// Imported is set on a text that may be a password, since its field has not been seen.
+	Imported bool `json:"imported,omitzero"`
 	// To is where a drag ends.
 	To *locator.Locator `json:"to,omitzero"`
 	// With contains the tool's or the action's other arguments.
@@ -60,7 +76,16 @@ type Expect struct {
 	URL string `json:"url,omitzero"`
 	// Status is an HTTP error that is expected here.
 	Status int `json:"status,omitzero"`
-	// Shows is a text of the page, or of a toast.
+	// Writes are its requests that the site took, each a method and an address.
+	Writes []string `json:"writes,omitempty"`
+	// Appears is a text that the step brings about, and Gone one that it takes away.
+	Appears string `json:"appears,omitzero"`
+	Gone    string `json:"gone,omitzero"`
+	// Allows are the warnings and the invalid fields that the recording had too.
+	Allows []string `json:"allows,omitempty"`
+	// Unproven is set when nothing followed that could show that the step worked.
+	Unproven bool `json:"unproven,omitzero"`
+	// Shows is a text of the page or of a toast, new or not.
 	Shows    string `json:"shows,omitzero"`
 	Dialog   string `json:"dialog,omitzero"`
 	Download string `json:"download,omitzero"`
@@ -70,6 +95,8 @@ type Expect struct {
 	// FailedRequests is set when the page's own requests failed in the recording too.
 	FailedRequests bool `json:"failedRequests,omitzero"`
 }
+
+func (e Expect) isEmpty() bool { return reflect.ValueOf(e).IsZero() }
 
 // toolOps are the tools that a step may name, each with whether doing it twice does no harm.
 var toolOps = map[string]bool{
@@ -102,8 +129,14 @@ func (s Step) Commits() bool {
 	return !s.Navigates() && s.Op != Close && !s.Has(action.Repeatable) && !toolOps[s.Op]
 }
 
-// Names lists the parameters in order.
-func (v Values) Names() []string { return slices.Sorted(maps.Keys(v)) }
+// EntersNothing reports whether a filled step has no text or file left to enter. Emptying a field is something.
+func (s Step) EntersNothing() bool {
+	if s.Is(action.Upload) {
+		return strings.Join(s.Files, "") == ""
+	}
+	return s.Value != nil && *s.Value == "" && s.With["keys"] == nil &&
+		s.Is(action.Type, action.Keys, action.Select, action.Toggle)
+}
 
 // Start is the address that the flow opens first, or empty.
 func (f Flow) Start() string {
@@ -111,55 +144,6 @@ func (f Flow) Start() string {
 		return pattern.Plain(f.Steps[index].Fill(f.Params).URL)
 	}
 	return ""
-}
-
-// Accept returns given under the flow's own spelling of the names. Every parameter needs a value, since using the
-// recorded value would repeat the recorded job.
-func (f Flow) Accept(given Values) (Values, error) {
-	values := Values{}
-	for _, name := range given.Names() {
-		own, known := f.paramLike(name)
-		if !known {
-			return nil, fault.Invalid("The flow has no parameter %q. %s", name, f.takes())
-		}
-		values[own] = given[name]
-	}
-	for _, name := range f.Params.Names() {
-		if _, has := values[name]; !has {
-			return nil, fault.Invalid("The parameter %q has no value. %s", name, f.takes())
-		}
-		if strings.TrimSpace(values[name]) == "" && f.chooses(name) {
-			return nil, fault.Invalid("The parameter %q is empty, and it chooses a page or an element. Give it a value.", name)
-		}
-	}
-	return values, nil
-}
-
-func (f Flow) takes() string {
-	if len(f.Params) == 0 {
-		return "It takes none."
-	}
-	return "It takes: " + strings.Join(f.Params.Names(), ", ") + "."
-}
-
-// paramLike finds a parameter whatever its case, spaces and hyphens.
-func (f Flow) paramLike(name string) (string, bool) {
-	if _, exact := f.Params[name]; exact {
-		return name, true
-	}
-	for _, own := range f.Params.Names() {
-		if pattern.LettersOf(own) == pattern.LettersOf(name) {
-			return own, true
-		}
-	}
-	return "", false
-}
-
-func (f Flow) chooses(name string) bool {
-	return slices.ContainsFunc(f.Steps, func(s Step) bool {
-		path, _, _ := strings.Cut(s.URL, "?")
-		return slices.Contains(Step{URL: path, Target: s.Target, To: s.To}.Uses(), name)
-	})
 }
 
 // LastTab is the highest tab number that the steps before an index have opened.
@@ -180,7 +164,19 @@ func (s Step) ResembledBy(d Draft) bool {
 
 // DoneBy reports whether a draft is a filled step, done on an element of the same name.
 func (s Step) DoneBy(d Draft) bool {
-	return s.ResembledBy(d) && (s.Target == nil || d.Recorded != nil && pattern.Matcher(s.Target.Words())(d.Recorded.Name))
+	return s.ResembledBy(d) && (s.Target == nil || s.sameTarget(d))
+}
+
+func (s Step) sameTarget(d Draft) bool {
+	return s.Target != nil && d.Recorded != nil && pattern.Matcher(s.Target.Words())(d.Recorded.Name)
+}
+
+// HasWrite reports whether a write is among those of a filled step.
+func (e Expect) HasWrite(w evidence.Write) bool {
+	return slices.ContainsFunc(e.Writes, func(recorded string) bool {
+		method, address, _ := SplitWrite(recorded)
+		return method == w.Method && pattern.SameAddress(address, w.URL)
+	})
 }
 
 // Asks reports whether the flow needs the person.

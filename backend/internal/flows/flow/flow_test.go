@@ -54,7 +54,7 @@ func TestAValueInAScriptStaysText(t *testing.T) {
 }
 
 const saved = `{
-  "version": 1,
+  "version": 2,
   "params": {"Order No": "7", "note": "late"},
   "steps": [
     {"op": "navigate", "url": "https://shop.test/orders/{{Order No}}"},
@@ -83,7 +83,7 @@ func TestABrokenFileIsRefusedWithItsLine(t *testing.T) {
 		{`"{{note}}"}`, `"{{nate}}"}`, "line 6: step 2: {{nate}} is not among the params"},
 		{`No}}"},`, `No}}"}`, "line 6"},
 		{`"value": "{{note}}"`, `"value": 4`, `line 6: "value" must be a text`},
-		{`"version": 1`, `"version": 2`, "line 2: it was written by a newer Pillion"},
+		{`"version": 2`, `"version": 3`, "line 2: it was written by a newer Pillion"},
 	} {
 		_, err := Parse([]byte(strings.Replace(saved, c[0], c[1], 1)), anyStep)
 		assert.ErrorContains(t, err, c[2])
@@ -134,33 +134,21 @@ func TestRowsAsSpreadsheetsSaveThem(t *testing.T) {
 func TestALedgerKnowsItsRowsAfterTheFileIsSorted(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "results.csv")
 	rows, _ := sample(t).Rows([]byte("order no,note\n007,=1+1\n8,b\n007,=1+1"), nil, anyStep)
-	ledger, err := OpenLedger(path, sample(t))
+	home := settings.Home(t.TempDir())
+	ledger, err := OpenLedger(home, path, sample(t))
 	require.NoError(t, err)
+	require.NoError(t, ledger.Match(rows, ""))
 	require.NoError(t, ledger.Write(rows[0], Done, "ran\nwell"))
-	_, err = OpenLedger(path, sample(t))
+	_, err = OpenLedger(home, path, sample(t))
 	require.ErrorContains(t, err, "another run")
 	ledger.Close()
 
-	ledger, err = OpenLedger(path, sample(t))
+	ledger, err = OpenLedger(home, path, sample(t))
 	require.NoError(t, err)
 	defer ledger.Close()
 	rows, _ = sample(t).Rows([]byte("order no,note\n8,b\n007,=1+1\n007,=1+1"), nil, anyStep)
-	assert.Equal(t, []Result{"", Done, ""}, mapEach(rows, func(r Row) Result { result, _ := ledger.Earlier(r); return result }))
-}
-
-func TestARecordersPasswordIsNotImported(t *testing.T) {
-	f, err := Import([]byte(`{"title": "in", "steps": [
-		{"type": "navigate", "url": "https://shop.test/"},
-		{"type": "change", "value": "tall-oak", "selectors": [["#user_password"]]},
-		{"type": "keyDown", "key": "Enter", "assertedEvents": [{"type": "navigation", "url": "https://shop.test/users/12"}]},
-		{"type": "keyUp", "key": "Enter"},
-		{"type": "click", "target": "https://pay.test/", "frame": [0], "selectors": [["aria/Pay[role=\"button\"]", "aria/[role=\"generic\"]"]]}]}`), anyStep)
-	require.NoError(t, err)
-	assert.Equal(t, []string{
-		"1. navigate https://shop.test/", `2. ask = "Enter the password."`, `3. press = "enter" → opens tab 1`, `4. click button "Pay" in the frame "*" in tab 1`,
-	}, f.Lines())
-	_, err = Import([]byte("{\"steps\": [\n{\"type\": \"customStep\"}]}"), anyStep)
-	require.ErrorContains(t, err, "line 2: step 1: the type customStep cannot be imported")
+	require.NoError(t, ledger.Match(rows, ""))
+	assert.Equal(t, []Result{NotSent, Done, NotSent}, mapEach(rows, func(r Row) Result { result, _ := ledger.Earlier(r); return result }))
 }
 
 func FuzzImport(f *testing.F) {

@@ -18,14 +18,17 @@ type marker struct {
 	// names has the longest value first.
 	names  []string
 	values Values
-	// wholeOnly marks the small numbers that were typed, which also occur by chance.
-	wholeOnly map[string]bool
+	// typedIn has, for each value that was typed as a whole, the indexes of the steps whose fields it is meant for.
+	typedIn map[string][]int
+	// at is the index of the step that is being marked. Chosen is set when the person has picked that step.
+	at     int
+	chosen bool
 	// data contains the words of the values, and of the rows that they chose.
 	data map[string]bool
 }
 
 var (
-	smallNumber = regexp.MustCompile(`^\d{1,2}$`)
+	commonValue = regexp.MustCompile(`^(\d{1,2}|true|false)$`)
 	timeWord    = regexp.MustCompile(
 		`^([ap]m|(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|` +
 			`june?|july?|aug(ust)?|sep(tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
@@ -34,7 +37,7 @@ var (
 )
 
 func newMarker(values Values, steps []Step) (*marker, error) {
-	m := &marker{names: values.Names(), values: values, wholeOnly: map[string]bool{}, data: map[string]bool{}}
+	m := &marker{names: values.Names(), values: values, typedIn: map[string][]int{}, data: map[string]bool{}}
 	for i, name := range m.names {
 		value := values[name]
 		twin := slices.IndexFunc(m.names[:i], func(other string) bool { return values[other] == value })
@@ -48,12 +51,45 @@ func newMarker(values Values, steps []Step) (*marker, error) {
 			return nil, fault.Invalid("%q and %q have the same value, so the steps cannot tell them apart. "+
 				"Name one, or do the job with different values.", m.names[twin], name)
 		}
-		m.wholeOnly[name] = smallNumber.MatchString(value) &&
-			slices.ContainsFunc(steps, func(s Step) bool { return s.Value != nil && *s.Value == value })
+		m.typedIn[name] = fieldsFor(name, value, steps)
 		m.chose([]locator.Cell{{Text: value}})
 	}
 	slices.SortStableFunc(m.names, func(a, b string) int { return len(values[b]) - len(values[a]) })
 	return m, nil
+}
+
+// fieldsFor finds the steps that typed a value. If some of their fields are named like the parameter, it is for those.
+func fieldsFor(name, value string, steps []Step) (all []int) {
+	var named []int
+	for i, s := range steps {
+		if s.Value == nil || *s.Value != value {
+			continue
+		}
+		if all = append(all, i); s.Target != nil && slices.ContainsFunc(wordsOf(name), func(word string) bool {
+			return slices.Contains(wordsOf(s.Target.Words()), word)
+		}) {
+			named = append(named, i)
+		}
+	}
+	if named != nil && (commonValue.MatchString(value) || number.MatchString(value)) {
+		return named
+	}
+	return all
+}
+
+// mayMark keeps a number or a tick that was typed from becoming a parameter where an equal one stands by chance.
+func (m *marker) mayMark(name string, at place, whole bool) bool {
+	value, typedIn := m.values[name], m.typedIn[name]
+	switch isCommon := commonValue.MatchString(value); {
+	case len(typedIn) == 0 || !isCommon && !number.MatchString(value):
+		return true
+	case at == typed:
+		return whole && slices.Contains(typedIn, m.at) || m.chosen
+	case isCommon || at == label:
+		return false
+	}
+	// What is searched for after it was typed is mostly the record that it has found.
+	return at != sought || whole || m.chosen || m.at > typedIn[0]
 }
 
 func (m *marker) chose(cells []locator.Cell) {
@@ -76,18 +112,17 @@ func (m *marker) marks(text string) bool {
 func (m *marker) mark(template string, at place) string {
 	for _, name := range m.names {
 		value := m.values[name]
-		if m.wholeOnly[name] {
-			if at == typed && template == value {
-				return pattern.Placeholder(name)
-			}
+		if whole := template == pattern.Literal(value); !m.mayMark(name, at, whole) {
 			continue
+		} else if whole && at == typed {
+			return pattern.Placeholder(name)
 		}
 		forms := []string{value}
 		if at == address {
 			forms = append(forms, url.QueryEscape(value), inAddress(value, "/"),
 				strings.ReplaceAll(url.QueryEscape(value), "+", "%20"))
 		}
-		flags := map[bool]string{true: "(?i)"}[at == sought]
+		flags := map[bool]string{true: "(?i)"}[at == sought || at == label]
 		finder := regexp.MustCompile(flags + strings.Join(
 			mapEach(forms, func(form string) string { return regexp.QuoteMeta(strings.ToValidUTF8(form, "")) }), "|"))
 		first := true

@@ -12,6 +12,12 @@ type Outcome struct {
 	// Message is one line, and Report the whole reply.
 	Message string `json:"message"`
 	Report  string `json:"report"`
+	// Said is the site's own word on the run, and URL the address where it ended.
+	Said string `json:"said"`
+	URL  string `json:"url"`
+	// StepSent is set when the step at which it stopped was sent, and NeedsSignIn when it stopped on a sign-in form.
+	StepSent    bool `json:"stepSent"`
+	NeedsSignIn bool `json:"needsSignIn"`
 	// Files are the paths of what it saved or downloaded.
 	Files []string `json:"files"`
 }

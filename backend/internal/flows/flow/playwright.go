@@ -3,288 +3,247 @@ package flow
 import (
 	_ "embed"
 	"fmt"
-	"regexp"
+	"maps"
 	"slices"
 	"strings"
 
 	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/tab/action"
-	"pillion/backend/internal/tab/locator"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 //go:embed playwright.txt
 var playwrightHelpers string
 
-// literal encodes a value as a JavaScript literal, escaped so that no text can end it early.
-func literal(value any) string {
-	text, _ := json.Marshal(value, jsontext.EscapeForJS(true), jsontext.AllowInvalidUTF8(true)) // It is plain data.
-	return string(text)
-}
-
-// code is the expression for a template. Wrap names the function that a value goes through.
-func code(template, wrap string) string {
-	var parts []string
-	add := func(text string) string {
-		if text != "" {
-			parts = append(parts, literal(text))
-		}
-		return ""
-	}
-	pattern.Rewrite(template, add, func(token, _ string) string {
-		name, isParam := pattern.ParamOf(token)
-		if !isParam {
-			return add(pattern.Plain(token))
-		}
-		if value := "params[" + literal(name) + "]"; wrap == "" || len(parts) == 0 && wrap == "encodeURIComponent" {
-			parts = append(parts, value)
-		} else {
-			parts = append(parts, wrap+"("+value+")")
-		}
-		return ""
-	})
-	if parts == nil {
-		return `""`
-	}
-	return strings.Join(parts, " + ")
-}
-
-// regExp is a regular expression for a template, between two pieces of one.
-func regExp(before, template, after, anything string) string {
-	source := pattern.Rewrite(template, func(text string) string {
-		return pattern.Literal(regexp.QuoteMeta(text))
-	}, func(token, _ string) string {
-		if _, isParam := pattern.ParamOf(token); isParam {
-			return token
-		} else if token == pattern.Braces {
-			return `\{\{`
-		}
-		return anything
-	})
-	return fmt.Sprintf(`new RegExp(%s, "i")`, code(before+source+after, "escaped"))
-}
-
-func words(template string) string {
-	if strings.Contains(template, pattern.Any) || strings.Contains(template, pattern.AnyID) {
-		return regExp(`^\s*`, template, `\s*$`, ".*")
-	}
-	return code(template, "")
-}
-
-var notEnvironment = regexp.MustCompile(`[^\pL\pN]+`)
-
-func environment(name string) string {
-	return "process.env[" + literal("FLOW_"+strings.ToUpper(notEnvironment.ReplaceAllString(name, "_"))) + "]"
-}
-
 // Playwright writes a flow as a test, and numbers the steps that have no Playwright equivalent.
 func (f Flow) Playwright(name string) (test string, omitted []int) {
-	var out strings.Builder
-	out.WriteString("import { expect, type FrameLocator, type Locator, type Page, " +
-		"test } from \"@playwright/test\";\n\nconst params = {\n")
-	for _, param := range f.Params.Names() {
-		fmt.Fprintf(&out, "  [%s]: %s ?? %s,\n", literal(param), environment(param), literal(f.Params[param]))
-	}
-	fmt.Fprintf(&out, "};\n\ntest(%s, async ({ page: page0 }) => {\n", literal(name))
-	tabs := 1
-	for i, s := range f.Steps {
-		lines := s.playwright(i+1, f.Steps[i+1:])
-		if s.Tab == tabs {
-			lines, tabs = slices.Insert(lines, 0, fmt.Sprintf("const page%d = await page0.context().newPage();", tabs)), tabs+1
-		}
-		if tabs = max(tabs, s.Expect.Opens+1); lines == nil {
-			lines, omitted = []string{
-				fmt.Sprintf("// Step %d, %s, has no counterpart in Playwright.", i+1, s.Op),
-			}, append(omitted, i+1)
-		}
-		for _, line := range lines {
-			fmt.Fprintf(&out, "  %s\n", line)
-		}
-	}
-	return out.String() + "});\n\n" + playwrightHelpers, omitted
+	test, omitted, _ = f.export(name)
+	return test, omitted
 }
 
-func (s Step) playwright(number int, later []Step) (lines []string) {
-	page, e := fmt.Sprint("page", s.Tab), s.Expect
+// PlaywrightWithNotes writes a flow as a test, and says of each step that is left out or changed why it is.
+func (f Flow) PlaywrightWithNotes(name string) (test string, notes []string) {
+	test, _, notes = f.export(name)
+	return test, notes
+}
+
+func (f Flow) export(name string) (test string, omitted []int, notes []string) {
+	var out strings.Builder
+	out.WriteString("import { expect, type Dialog, type Frame, type Locator, type Page, test } " +
+		"from \"@playwright/test\";\n\nconst params = {\n")
+	for _, param := range f.Params.Names() {
+		fmt.Fprintf(&out, "  [%s]: process.env[%s] ?? %s,\n", literal(param), variable(param), literal(f.Params[param]))
+	}
+	fmt.Fprintf(&out, "};\n\ntest(%s, async ({ page: page0 }) => {\n", literal(name))
+	tabs := []int{0}
+	for i, s := range f.Steps {
+		e := exported{Step: s, number: i + 1, page: fmt.Sprint("page", s.Tab), unused: maps.Clone(s.With)}
+		lines := e.lines(f.Steps[i+1:], i > 0 && !slices.Contains(omitted, i))
+		if lines == nil {
+			omitted = append(omitted, e.number)
+		} else if tabs = append(tabs, s.Expect.Opens); !slices.Contains(tabs, s.Tab) {
+			lines, tabs = slices.Insert(lines, 0, "const "+e.page+" = await page0.context().newPage();"), append(tabs, s.Tab)
+		}
+		for _, line := range append(mapEach(e.notes, func(note string) string { return "// " + note }), lines...) {
+			fmt.Fprintf(&out, "  %s\n", line)
+		}
+		notes = append(notes, e.notes...)
+	}
+	return out.String() + "});\n\n" + playwrightHelpers, omitted, notes
+}
+
+// exported is a step on its way into a test.
+type exported struct {
+	Step
+	number int
+	page   string
+	// unused has the arguments that no code has been written for, so that none is dropped unnoticed.
+	unused map[string]any
+	notes  []string
+}
+
+func (e *exported) note(text string) {
+	// It becomes a comment, which a line break would end.
+	e.notes = append(e.notes, strings.Join(strings.Fields(fmt.Sprintf("Step %d, %s, %s", e.number, e.Op, text)), " "))
+}
+
+// leaveOut notes why the step has no code, and returns that.
+func (e *exported) leaveOut(why string) string {
+	e.note("is left out: " + why + ".")
+	return ""
+}
+
+func (e *exported) take(name string) any {
+	delete(e.unused, name)
+	return e.With[name]
+}
+
+func (e *exported) takeText(name string) string {
+	text, _ := e.take(name).(string)
+	return text
+}
+
+// lines is nil for a step that is left out. Follows says whether the step before it is in the test.
+func (e *exported) lines(later []Step, follows bool) (lines []string) {
+	page, wanted := e.page, e.Expect
 	say := func(given bool, format string, args ...any) {
 		if given {
 			lines = append(lines, fmt.Sprintf(format, args...))
 		}
 	}
-	do := s.playwrightCall(page)
-	if do == "" && !s.Has(action.OnDialog) {
+	do := ""
+	if !e.Has(action.OnDialog) {
+		if do = e.call(); do == "" {
+			return nil
+		}
+	} else if !follows {
+		e.leaveOut("the step that opens its dialog is not in the test")
 		return nil
 	}
-	if len(later) > 0 && later[0].Has(action.OnDialog) {
-		say(true, `%s.once("dialog", (dialog) => dialog.%s(%s));`,
-			page, later[0].Op, map[bool]string{true: later[0].valueCode()}[later[0].Value != nil])
+	if delete(e.unused, "force"); len(e.unused) > 0 {
+		e.note("is written without " + strings.Join(slices.Sorted(maps.Keys(e.unused)), ", ") + ", which the export lacks.")
 	}
-	say(e.Opens > 0, `const opening%d = %s.waitForEvent("popup");`, e.Opens, page)
-	say(e.Download != "", `const download%d = %s.waitForEvent("download");`, number, page)
+	answers := dialogAnswers(later)
+	say(do != "" && answers != nil, "answerDialogs(%s, %s);", page, listCode(answers))
+	say(wanted.Opens > 0, `const opening%d = %s.waitForEvent("popup");`, wanted.Opens, page)
+	say(wanted.Download != "", `const download%d = %s.waitForEvent("download");`, e.number, page)
 	say(do != "", "await %s;", do)
 	say(do == "", "// The dialog was answered above.")
-	if say(e.Opens > 0, "const page%d = await opening%[1]d;", e.Opens); e.Opens > 0 {
-		page = fmt.Sprint("page", e.Opens)
+	if say(wanted.Opens > 0, "const page%d = await opening%[1]d;", wanted.Opens); wanted.Opens > 0 {
+		page = fmt.Sprint("page", wanted.Opens)
 	}
-	say(e.Download != "", "expect((await download%d).suggestedFilename()).toMatch(%s);",
-		number, regExp("^", e.Download, "$", ".*"))
-	say(e.Closes, "await expect.poll(() => %s.isClosed()).toBe(true);", page)
-	route := strings.Replace(strings.ReplaceAll(e.URL, pattern.AnyID, pattern.Any), "#", pattern.Any+"#", 1)
-	say(e.URL != "", "await expect(%s).toHaveURL(%s);", page, regExp("^", route, `/?([?#].*)?$`, "[^/]*"))
-	say(e.Shows != "", "await expect(%s.getByText(%s).filter({ visible: true }).first()).toBeVisible();",
-		page, regExp("", e.Shows, "", ".*"))
+	say(wanted.Download != "", "expect((await download%d).suggestedFilename()).toMatch(%s);",
+		e.number, regExp("^", wanted.Download, "$", ".*"))
+	say(wanted.Closes, "await expect.poll(() => %s.isClosed()).toBe(true);", page)
+	say(wanted.URL != "", "await expect(%s).toHaveURL(%s);", page, addressCode(wanted.URL))
+	const showing = "await expect.poll(() => shows(%s, (frame) => frame.getByText(%s))).toBe(%t);"
+	say(wanted.Shows != "", showing, page, regExp("", wanted.Shows, "", ".*"), true)
+	say(wanted.Appears != "", showing, page, regExp("", wanted.Appears, "", ".*"), true)
+	say(wanted.Gone != "", showing, page, regExp("", wanted.Gone, "", ".*"), false)
 	return lines
+}
+
+// dialogAnswers has the code that answers each of the dialogs which come next.
+func dialogAnswers(later []Step) (answers []string) {
+	for _, s := range later {
+		if !s.Has(action.OnDialog) {
+			break
+		}
+		answers = append(answers, fmt.Sprintf("(dialog) => dialog.%s(%s)",
+			s.Op, map[bool]string{true: s.valueCode()}[s.Value != nil && s.Is(action.Accept)]))
+	}
+	return answers
 }
 
 func (s Step) valueCode() string {
 	switch {
 	case s.Secret != "":
-		return environment(s.Secret) + ` ?? ""`
+		return "secret(" + variable(s.Secret) + ")"
 	case s.Value == nil:
 		return `""`
 	}
 	return code(*s.Value, "")
 }
 
-// playwrightCall is empty for an op that Playwright lacks.
-func (s Step) playwrightCall(page string) string {
-	value, on := s.valueCode(), page+".locator(\":focus\")"
-	if s.Target != nil {
-		on = locatorCode(s.Target, page)
+// call is empty for a step that is left out.
+func (e *exported) call() string {
+	on := "undefined"
+	if e.Target != nil {
+		on = locatorCode(e.Target, e.page)
 	}
-	with := func(name string) string { text, _ := s.With[name].(string); return text }
-	pointer := func(more string) string {
-		if s.Target != nil && s.Target.At != nil {
-			more += fmt.Sprintf("position: { x: %g, y: %g }, ", s.Target.At[0], s.Target.At[1])
-		}
-		if held := s.With["modifiers"]; held != nil {
-			more += "modifiers: " + literal(held) + ".map(keyName) as [], "
-		}
-		return strings.Replace("{ "+more+"}", "{ }", "", 1)
-	}
-	switch action.Op(s.Op) {
+	switch action.Op(e.Op) {
 	case Navigate:
-		return fmt.Sprintf("%s.goto(%s)", page, code(s.URL, "encodeURIComponent"))
-	case "back", "forward", "reload", Close, Ask:
-		return fmt.Sprintf("%s.%s()", page, map[string]string{
-			"back": "goBack", "forward": "goForward", "reload": "reload", Close: "close", Ask: "pause",
-		}[s.Op])
-	case action.Click, action.Expand, action.Collapse:
-		return fmt.Sprintf("%s.click(%s)", on, pointer(""))
-	case action.DoubleClick:
-		return fmt.Sprintf("%s.dblclick(%s)", on, pointer(""))
-	case action.RightClick:
-		return fmt.Sprintf("%s.click(%s)", on, pointer(`button: "right", `))
-	case action.Hover, action.Focus, action.Clear:
-		return fmt.Sprintf("%s.%s()", on, s.Op)
-	case action.SetValue, action.Select:
-		return fmt.Sprintf("setValue(%s, %s, %t)", on, value, s.Is(action.Select))
-	case action.Type:
-		return fmt.Sprintf("%s.pressSequentially(%s)", on, value)
-	case action.Toggle:
-		if s.Value == nil {
-			return on + ".click()"
+		e.take("newTab")
+		return fmt.Sprintf("%s.goto(%s)", e.page, code(e.URL, "encodeURIComponent"))
+	case "back", "forward", "reload", Close:
+		return fmt.Sprintf("%s.%s()", e.page,
+			map[string]string{"back": "goBack", "forward": "goForward", "reload": "reload", Close: "close"}[e.Op])
+	case Ask:
+		e.note("became page.pause(), which waits for the person only with --headed.")
+		return e.page + ".pause()"
+	case action.PressKeys:
+		return fmt.Sprintf(`pressKeys(%s, "", %s, %s)`, e.page, e.keysCode(*e.Value), on)
+	case action.Keys:
+		return fmt.Sprintf("pressKeys(%s, %s, %s)", e.page, e.valueCode(), e.keysCode(e.takeText("keys")))
+	case action.Scroll:
+		return fmt.Sprintf("scroll(%s, %s, %s)", e.page, e.valueCode(), on)
+	case "eval":
+		expression := code(e.takeText("expression"), "inScript")
+		if e.Target != nil {
+			return e.leaveOut("the export runs no script on an element")
 		}
-		return fmt.Sprintf("%s.setChecked(/^(true|on|checked|yes|1)$/i.test(%s))", on, value)
+		return fmt.Sprintf("run(%s, %s)", e.page, expression)
+	case action.Wait, WaitFor:
+		return e.wait(on)
+	}
+	if e.IsTool() || e.Is(action.SelectText) {
+		return e.leaveOut("Playwright has nothing like it, or the export does not write it")
+	}
+	if e.Target == nil || e.Is(action.Drag) && e.To == nil {
+		return e.leaveOut("it goes by a point or a description in with, and the export needs a target")
+	}
+	return e.callOn(on)
+}
+
+func (e *exported) callOn(on string) string {
+	switch value := e.valueCode(); action.Op(e.Op) {
+	case action.Click:
+		return fmt.Sprintf("%s.click(%s)", on, e.pointer())
+	case action.DoubleClick:
+		return fmt.Sprintf("%s.dblclick(%s)", on, e.pointer())
+	case action.RightClick:
+		return fmt.Sprintf("%s.click(%s)", on, e.pointer(`button: "right"`))
+	case action.Hover:
+		return fmt.Sprintf("%s.hover(%s)", on, e.pointer())
+	case action.Expand, action.Collapse:
+		return fmt.Sprintf("setExpanded(%s, %t)", on, e.Is(action.Expand))
+	case action.Focus, action.Clear:
+		return fmt.Sprintf("%s.%s()", on, e.Op)
+	case action.SetValue:
+		return fmt.Sprintf("setValue(%s, %s%s)", on, value, map[bool]string{true: ", true"}[e.Target.ByValue])
+	case action.Select:
+		return fmt.Sprintf("choose(%s, %s%s)", on, value, map[bool]string{true: ", true"}[e.Target.ByValue])
+	case action.Type:
+		return fmt.Sprintf("append(%s, %s)", on, value)
+	case action.Toggle:
+		return fmt.Sprintf("toggle(%s, %s)", on, value)
 	case action.Upload:
-		return fmt.Sprintf("upload(%s, [%s])", on,
-			strings.Join(mapEach(s.Files, func(file string) string { return code(file, "") }), ", "))
+		return fmt.Sprintf("upload(%s, %s)", on, listCode(mapEach(e.Files, func(file string) string { return code(file, "") })))
 	case action.Drag:
 		return fmt.Sprintf("%s.dragTo(%s, { sourcePosition: %s, targetPosition: %s })",
-			on, locatorCode(s.To, page), positionCode(s.Target), positionCode(s.To))
-	case action.PressKeys:
-		return fmt.Sprintf(`pressKeys(%s, "", %s%s)`, page, value, map[bool]string{true: ", " + on}[s.Target != nil])
-	case action.Keys:
-		return fmt.Sprintf("pressKeys(%s, %s, %s)", page, value, code(with("keys"), ""))
-	case action.Scroll:
-		return page + ".mouse.wheel(0, 600)"
-	case "eval":
-		if s.Target == nil {
-			return fmt.Sprintf("%s.evaluate(%s)", page, code(with("expression"), "inScript"))
-		}
-	case action.Wait, WaitFor:
-		return s.playwrightWait(page, on, with)
+			on, locatorCode(e.To, e.page), positionCode(e.Target), positionCode(e.To))
 	}
-	return ""
+	return e.leaveOut("the export does not write it")
 }
 
-func (s Step) playwrightWait(page, on string, with func(string) string) string {
-	byText := page + ".getByText(%s).filter({ visible: true }).first().waitFor(%s)"
-	switch {
-	case with("state") == "hidden":
-	case s.Target != nil:
-		return on + ".waitFor()"
-	case with("role")+with("name")+with("label")+with("placeholder")+with("testId")+with("selector") != "":
-		wanted := locator.Locator{
-			Role: with("role"), Name: strings.TrimSuffix(pattern.Any+with("name")+pattern.Any, pattern.Any+pattern.Any),
-			Label: with("label"), Placeholder: with("placeholder"), TestID: with("testId"), Selector: with("selector"),
-		}
-		return locatorCode(&wanted, page) + ".first().waitFor()"
-	case s.Is(action.Wait) && with("text") == "":
-		return fmt.Sprintf("%s.waitForTimeout(Number.parseInt(%s))", page, s.valueCode())
-	case with("text") != "":
-		return fmt.Sprintf(byText, code(with("text"), ""), "")
-	case with("gone") != "":
-		return fmt.Sprintf(byText, code(with("gone"), ""), `{ state: "hidden" }`)
-	case with("url")+with("urlIncludes") != "":
-		return fmt.Sprintf("%s.waitForURL(%s)", page,
-			regExp("", strings.ReplaceAll(with("url")+with("urlIncludes"), "*", pattern.Any), "", ".*"))
-	case with("load") != "":
-		return fmt.Sprintf("%s.waitForLoadState(%s)", page, literal(with("load")))
+// pointer is the options of a click or a hover.
+func (e *exported) pointer(options ...string) string {
+	if e.Target.At != nil {
+		options = append(options, "position: "+positionCode(e.Target))
 	}
-	return ""
+	if given := e.take("modifiers"); given != nil {
+		// It is a text or a list, and was checked with the flow.
+		bits, _ := action.ParseModifiers([]string{strings.Trim(fmt.Sprint(given), "[]")})
+		options = append(options, "modifiers: "+literal(action.ModifierNames(bits)))
+	}
+	if options == nil {
+		return ""
+	}
+	return "{ " + strings.Join(options, ", ") + " }"
 }
 
-func positionCode(t *locator.Locator) string {
-	if t.At == nil {
-		return "undefined"
+// keysCode lists the presses under Playwright's names, which are the DOM's.
+func (e *exported) keysCode(template string) string {
+	chords, err := action.ParseKeys(pattern.Plain(template))
+	if err != nil {
+		e.note("takes keys from a parameter, whose value must use Playwright's names, such as Control+ArrowDown.")
+		return "(" + code(template, "") + `).split(" ")`
 	}
-	return fmt.Sprintf("{ x: %g, y: %g }", t.At[0], t.At[1])
-}
-
-func locatorCode(t *locator.Locator, page string) string {
-	for _, frame := range t.Frames {
-		selector := code(`iframe[title="`+strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(frame)+`"]`, "")
-		if site := pattern.Origin(frame); site != "" || frame == pattern.Any || strings.HasPrefix(frame, "about:") {
-			path, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(frame, site), "/"), "{{")
-			if selector = `"iframe"`; path != "" && site != "" {
-				selector = literal(fmt.Sprintf("iframe[src*=%s]", literal(path)))
-			}
+	return listCode(mapEach(chords, func(chord action.Chord) string {
+		// Pillion takes either modifier for an editing shortcut, on every system.
+		if held, key, _ := strings.Cut(chord.String(), "+"); (held == "Control" || held == "Meta") &&
+			slices.Contains([]string{"a", "c", "x", "v", "z", "y", "Shift+Z"}, key) {
+			return literal("ControlOrMeta+" + key)
 		}
-		page += ".frameLocator(" + selector + ")"
-	}
-	found := fmt.Sprintf("getByText(%s, { exact: true })", words(t.Words()))
-	switch role := strings.Replace(t.Role, "image", "img", 1); {
-	case t.Selector != "":
-		found = fmt.Sprintf("locator(%s)", code(t.Selector, ""))
-	case t.TestID != "":
-		found = fmt.Sprintf("getByTestId(%s)", words(t.TestID))
-	case t.Placeholder != "":
-		found = fmt.Sprintf("getByPlaceholder(%s)", words(t.Placeholder))
-	case t.Label != "":
-		found = fmt.Sprintf("getByLabel(%s)", words(t.Label))
-	case role == "" && t.Name != "":
-		found = fmt.Sprintf("getByLabel(%s, { exact: true }).or(%s.%s).first()", words(t.Name), page, found)
-	case role == "canvas":
-		found = `locator("canvas")`
-	case t.Text != "" || slices.Contains([]string{"text", "paragraph", "generic"}, role):
-	case t.Name == "":
-		found = fmt.Sprintf("getByRole(%s)", literal(role))
-	default:
-		found = fmt.Sprintf("getByRole(%s, { name: %s, exact: true })", literal(role), words(t.Name))
-	}
-	found = page + "." + found
-	if t.Row != "" {
-		found = fmt.Sprintf("inRow(%s, %s, [%s])", page, found,
-			strings.Join(mapEach(
-				slices.DeleteFunc([]string{t.Row, t.Also}, func(text string) bool { return text == "" }), words), ", "))
-	}
-	if t.Of > 0 {
-		return fmt.Sprintf("%s.nth(%d)", found, t.Index)
-	} else if t.Section != "" {
-		return fmt.Sprintf("(await under(%s, %s, %s))", page, found, words(t.Section))
-	}
-	return found
+		return literal(chord.String())
+	}))
 }

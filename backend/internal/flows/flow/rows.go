@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/sheet"
 )
 
@@ -28,6 +29,8 @@ type Row struct {
 	Values Values
 	// Key is the same for this row after the file has been sorted or added to.
 	Key string
+	// cells has each column that is no secret, by the letters of its name.
+	cells map[string]string
 }
 
 // Rows reads a CSV file whose header names the parameters that fixed does not give, and checks every row.
@@ -55,6 +58,13 @@ func (f Flow) Rows(data []byte, fixed Values, check Checker) (rows []Row, err er
 		row := Row{Line: read.Line, Values: maps.Clone(shared)}
 		for name, column := range columns {
 			row.Values[name] = strings.TrimSpace(read.Cells[column])
+		}
+		row.cells = map[string]string{}
+		for at, header := range table.Header {
+			name, isParam := f.paramLike(strings.TrimSpace(header))
+			if pattern.LettersOf(header) != "" && (!isParam || f.Params[name] != "") {
+				row.cells[pattern.LettersOf(header)] = read.Cells[at]
+			}
 		}
 		if err := f.checkRow(read, row.Values, check); err != nil {
 			problems = append(problems, fmt.Sprintf("line %d: %s", read.Line, fault.MessageOf(err)))
@@ -128,7 +138,7 @@ func (f Flow) checkRow(read sheet.Row, values Values, check Checker) error {
 		return err
 	}
 	for i, s := range f.Steps {
-		if len(s.Uses()) > 0 {
+		if len(s.Uses()) > 0 && !s.Fill(values).EntersNothing() {
 			if err := check(s.Fill(values)); err != nil {
 				return fmt.Errorf("Step %d could not run: %s", i+1, fault.MessageOf(err))
 			}

@@ -148,6 +148,18 @@ func (s *Store) Save(name string, f Flow) (stored, kept string, err error) {
 	return stored, kept, settings.WriteWhole(s.Path(stored), f.Encode())
 }
 
+// Scrub takes a step's text out of a flow's file and its backup, unless the flow has changed meanwhile.
+func (s *Store) Scrub(name string, index int, text string) error {
+	f, err := s.read(name)
+	if err != nil || index >= len(f.Steps) || f.Steps[index].Value == nil || *f.Steps[index].Value != text {
+		return err
+	}
+	if err := os.Remove(s.Path(name) + earlier); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return settings.WriteWhole(s.Path(name), f.WithoutSecret(index).Encode())
+}
+
 // Free refuses a name that another flow has, or that no flow can have.
 func (s *Store) Free(name string) error {
 	if taken, err := s.Find(name); err == nil {

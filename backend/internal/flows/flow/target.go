@@ -15,8 +15,8 @@ const looseRow = 4
 // the same name is never mistaken for it.
 func (m *marker) locate(s *locator.Recorded) *locator.Locator {
 	t := s.Narrow(m.marks)
-	t.Role, t.Name, t.Selector, t.At = s.Role, m.mark(locator.NameOf(s.Name), sought), pattern.Literal(s.Selector), s.At
-	byName := m.marks(s.Name)
+	t.Role, t.Name, t.Selector, t.At = s.Role, m.mark(locator.NameOf(s.Name), nameIn(s.Field)), pattern.Literal(s.Selector), s.At
+	byName := t.Name != locator.NameOf(s.Name)
 	inRow := s.Own.InRow || !s.Field && len(s.Own.Cells) <= looseRow
 	if cells := s.RankedCells(m.marks); len(s.Others) == 0 && len(cells) > 0 && inRow && !byName && !s.Own.Leads {
 		t.Row, t.Column = pattern.Literal(cells[0].Text), cells[0].Column
@@ -39,20 +39,27 @@ func (m *marker) locate(s *locator.Recorded) *locator.Locator {
 	return &t
 }
 
-func mapLocator(t *locator.Locator, change func(string, place) string) *locator.Locator {
+func mapLocator(t *locator.Locator, isField bool, change func(string, place) string) *locator.Locator {
 	if t == nil {
 		return nil
 	}
 	changed := *t
-	for _, text := range []*string{
-		&changed.Name, &changed.Label, &changed.Text, &changed.Placeholder, &changed.TestID, &changed.Row,
-		&changed.Also, &changed.Section,
-	} {
+	for _, text := range []*string{&changed.Name, &changed.Label, &changed.Placeholder} {
+		*text = change(*text, nameIn(isField))
+	}
+	for _, text := range []*string{&changed.Text, &changed.TestID, &changed.Row, &changed.Also, &changed.Section} {
 		*text = change(*text, sought)
 	}
 	changed.Selector = change(t.Selector, typed)
 	changed.Frames = mapEach(t.Frames, func(frame string) string { return change(frame, sought) })
 	return &changed
+}
+
+func nameIn(isField bool) place {
+	if isField {
+		return label
+	}
+	return sought
 }
 
 // isChosen reports whether a parameter picks the element, and with it the page that it leads to.

@@ -54,6 +54,8 @@ const (
 	address
 	script
 	sought
+	// label is the name of a field, which stays the same whatever is entered in it.
+	label
 	expected
 )
 
@@ -64,12 +66,13 @@ func (s Step) mapTexts(change func(template string, at place) string) Step {
 		s.Value = new(change(*s.Value, typed))
 	}
 	s.Files = mapEach(s.Files, func(file string) string { return change(file, typed) })
-	s.Target, s.To = mapLocator(s.Target, change), mapLocator(s.To, change)
+	s.Target, s.To = mapLocator(s.Target, s.Value != nil, change), mapLocator(s.To, false, change)
 	if s.With != nil {
 		s.With = mapStrings(s.With, "", change).(map[string]any)
 	}
 	s.Expect.URL = change(s.Expect.URL, address)
-	for _, text := range []*string{&s.Expect.Shows, &s.Expect.Dialog, &s.Expect.Download} {
+	s.Expect.Writes = mapEach(s.Expect.Writes, func(write string) string { return change(write, expected) })
+	for _, text := range []*string{&s.Expect.Shows, &s.Expect.Appears, &s.Expect.Gone, &s.Expect.Dialog, &s.Expect.Download} {
 		*text = change(*text, expected)
 	}
 	return s

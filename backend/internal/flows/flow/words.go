@@ -8,6 +8,7 @@ import (
 
 	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/tab/action"
 )
 
@@ -52,6 +53,12 @@ func (e Expect) String() string {
 	add(e.Opens > 0, fmt.Sprint("opens tab ", e.Opens))
 	add(e.Closes, "closes its tab")
 	add(e.URL != "", "is on "+pattern.Plain(e.URL))
+	for _, write := range e.Writes {
+		add(true, "writes "+quote.Cut(pattern.Plain(write), 120))
+	}
+	add(e.Appears != "", "brings "+quoted(e.Appears))
+	add(e.Gone != "", "removes "+quoted(e.Gone))
+	add(e.Unproven, "nothing proves it")
 	add(e.Shows != "", "shows "+quoted(e.Shows))
 	add(e.Dialog != "", "asks "+quoted(e.Dialog))
 	add(e.Download != "", "downloads "+quoted(e.Download))
@@ -83,6 +90,15 @@ func (e Entry) String() string {
 // Cautions names the steps that whoever saves a flow should know of.
 func (f Flow) Cautions() (lines []string) {
 	for i, s := range f.Steps {
+		switch e := s.Expect; {
+		case e.Unproven:
+			lines = append(lines, fmt.Sprintf("Nothing proves step %d, so every run will end unconfirmed. "+
+				"If the site refused it, do it again. Otherwise add a wait for a sign of its result. Then save again.", i+1))
+		case len(e.Writes) > 0 && e.Appears+e.Gone+e.URL == "":
+			lines = append(lines, fmt.Sprintf("Step %d is proved only by its answer: %s", i+1, e))
+		case len(e.Writes) > 0 || e.Proves() && i == len(f.Steps)-1:
+			lines = append(lines, fmt.Sprintf("Step %d is proved when it %s", i+1, e))
+		}
 		switch {
 		case s.Op == Ask:
 			lines = append(lines, fmt.Sprintf("Step %d asks the person: %s", i+1, quoted(*s.Value)))
@@ -92,4 +108,24 @@ func (f Flow) Cautions() (lines []string) {
 		}
 	}
 	return lines
+}
+
+// Filled returns the flow with the values in it that may be shown.
+func (f Flow) Filled(values Values) Flow {
+	shown := Values{}
+	for _, name := range f.Shown() {
+		shown[name] = values[name]
+	}
+	f.Steps = mapEach(f.Steps, func(s Step) Step { return s.Fill(shown) })
+	return f
+}
+
+// Describe lists a run's values, without its secrets.
+func (f Flow) Describe(values Values) string {
+	return strings.Join(mapEach(f.InOrder(), func(name string) string {
+		if f.Params[name] == "" {
+			return name + "=" + redact.Mask
+		}
+		return name + "=" + quote.Text(values[name])
+	}), " ")
 }

@@ -86,7 +86,8 @@ func Draft(s *step.Session, done flow.Step, record *step.Record) flow.Draft {
 	}
 	d := flow.Draft{
 		Step: done, Recorded: record.Recorded, Dropped: record.Dropped, Followed: record.After.Followed,
-		TabID: cmp.Or(record.Tab, tab.ID), Before: cmp.Or(s.Redactor.Text(record.URL), now), After: now,
+		TabID: cmp.Or(record.Tab, tab.ID), Place: flow.PlaceOf(tab),
+		Before: cmp.Or(s.Redactor.Text(record.URL), now), After: now,
 	}
 	if tab.Opener != nil && tab.ID == d.TabID {
 		d.Opener = tab.Opener.ID

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
@@ -42,6 +41,7 @@ type field struct {
 // Observe calls send to deliver one of the person's events to the page, and records its effect.
 func (r *Recording) Observe(ctx context.Context, tab *browser.Tab, p *page.Page, g Gesture, send func()) {
 	if g.Kind == NoGesture {
+		r.noteMove(ctx, p)
 		send()
 		return
 	}
@@ -72,27 +72,48 @@ func (r *Recording) before(ctx context.Context, tab *browser.Tab, view *snapshot
 	}
 }
 
-// watch reads the page before a step, in order to detect what the step changed.
-func watch(ctx context.Context, view *snapshot.View) {
-	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: step.WatchedText}) // Without it, the step expects no text.
+// noteMove has the page note what the pointer opens from now on.
+func (r *Recording) noteMove(ctx context.Context, p *page.Page) {
+	documents, state := p.Documents(), p.State()
+	if len(documents) > 0 && state.Blocked() == nil && state.PendingURL == "" && r.mu.TryLock() {
+		defer r.mu.Unlock()
+		if r.hovered != documents[0] {
+			ctx, cancel := context.WithTimeout(ctx, lookLimit)
+			defer cancel()
+			r.hovered = documents[0]
+			_ = r.hovered.Engine().WatchHovers(ctx) // Without it, no hover is kept there.
+		}
+	}
+}
+
+// addHovers adds a step for each menu that only the pointer has opened on the way to an element.
+func (r *Recording) addHovers(ctx context.Context, tab *browser.Tab, view *snapshot.View, target snapshot.Element) {
+	openers, _ := target.Document.Engine().HoversBefore(ctx, target.Node) // Without them, a replay stops there.
+	for _, node := range openers {
+		if opener, err := view.Describe(ctx, target.Document, node); err == nil {
+			if seen := view.Record(ctx, opener); seen != nil {
+				r.add(ctx, tab, flow.Draft{Step: flow.Do(action.Hover), Recorded: seen}, opener)
+			}
+		}
+	}
 }
 
 func (r *Recording) pressed(ctx context.Context, tab *browser.Tab, view *snapshot.View, g Gesture) {
-	r.press, r.field = nil, nil
+	r.press, r.field, r.next = nil, nil, nil
 	if g.Clicks > 1 && r.lastDraft().Is(action.Click) && r.last.tab == tab {
 		r.lastDraft().Op = string(action.DoubleClick)
 		return
 	}
-	r.complete()
-	watch(ctx, view)
 	element, err := action.ElementAt(ctx, view, g.At)
 	if err == nil {
 		element, err = action.ResolveControl(ctx, view, element)
 	}
 	if err != nil {
-		r.add(tab, flow.Draft{Step: flow.Do(action.Click), Unsaveable: flow.Nameless}, element)
+		r.add(ctx, tab, flow.Draft{Step: flow.Do(action.Click), Unsaveable: flow.Nameless}, element)
 		return
 	}
+	r.addHovers(ctx, tab, view, element)
+	r.watch(ctx, tab, view.Page(), element.Document, true)
 	r.press = &press{
 		Gesture: g, element: element, seen: action.Record(ctx, view, element, &g.At, false),
 		at: action.Within(ctx, element, g.At),
@@ -138,7 +159,7 @@ func (r *Recording) released(ctx context.Context, tab *browser.Tab, view *snapsh
 		held, _ := d.With["modifiers"].([]any)
 		d.With["modifiers"] = append(held, name)
 	}
-	r.add(tab, d, down.element)
+	r.add(ctx, tab, d, down.element)
 }
 
 func isMovable(element snapshot.Element) bool {
@@ -156,6 +177,7 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 	}, g.Key) {
 		return
 	}
+	r.next = nil
 	element, err := action.Focused(ctx, view)
 	if err != nil {
 		return
@@ -174,7 +196,7 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 		last.Op == flow.Keys:
 		last.Value = new(*last.Value + g.Text)
 	case g.Text != "" && (g.Text != " " || element.Node == 0):
-		r.add(tab, flow.Draft{Step: flow.Step{Op: flow.Keys, Value: &g.Text}}, snapshot.Element{})
+		r.add(ctx, tab, flow.Draft{Step: flow.Step{Op: flow.Keys, Value: &g.Text}}, snapshot.Element{})
 	default:
 		r.readField(ctx)
 		keys := strings.Join(append(g.Held, strings.Replace(g.Key, " ", "space", 1)), "+")
@@ -182,9 +204,8 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 		if r.field = nil; element.Node != 0 {
 			d.Recorded = view.Record(ctx, element)
 		}
-		r.complete()
-		watch(ctx, view)
-		r.add(tab, d, snapshot.Element{})
+		r.watch(ctx, tab, view.Page(), element.Document, true)
+		r.add(ctx, tab, d, snapshot.Element{})
 	}
 }
 
@@ -223,7 +244,7 @@ func (r *Recording) readField(ctx context.Context) {
 	last := r.lastDraft()
 	if !f.recorded && (r.last.element.Document != f.element.Document || r.last.element.Node != f.element.Node ||
 		!last.Is(action.Click, action.DoubleClick)) {
-		r.add(f.tab, flow.Draft{Recorded: f.seen}, f.element)
+		r.add(ctx, f.tab, flow.Draft{Recorded: f.seen}, f.element)
 		last = r.lastDraft()
 	}
 	last.Step, last.Private, f.recorded = s, now.Secret() && now.Value != "", true

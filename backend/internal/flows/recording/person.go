@@ -4,16 +4,15 @@ package recording
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/evidence"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -37,17 +36,19 @@ type Recording struct {
 	views  map[*browser.Tab]*snapshot.Memory
 	drafts []flow.Draft
 	last   latest
-	press  *press
-	field  *field
+	// next is the witness of a step that has begun and is not added yet.
+	next *evidence.Witness
+	// hovered is the latest document that has been asked to note hovers.
+	hovered *page.Document
+	press   *press
+	field   *field
 }
 
-// latest is where and when the last step was made.
+// latest is where the last step was made.
 type latest struct {
-	tab  *browser.Tab
-	time time.Time
-	// element is its target, and toasts the tab's cursor before it.
+	tab     *browser.Tab
 	element snapshot.Element
-	toasts  int
+	witness *evidence.Witness
 }
 
 // Start begins a recording. The caller must call Finish.
@@ -82,21 +83,32 @@ func (r *Recording) lastDraft() *flow.Draft {
 	return &r.drafts[len(r.drafts)-1]
 }
 
-// add completes the step before, and starts a new one.
-func (r *Recording) add(tab *browser.Tab, d flow.Draft, element snapshot.Element) {
-	r.complete()
-	d.TabID, d.Before = tab.ID, r.redactor.Text(tab.Info().URL)
+// watch completes the step before, and reads the page for the one that is about to begin.
+func (r *Recording) watch(ctx context.Context, tab *browser.Tab, p *page.Page, target *page.Document, withLines bool) {
+	r.complete(ctx)
+	r.next = evidence.Watch(ctx, p, &tab.State, target, withLines)
+}
+
+// add starts a new step, with the witness that watch has made for it if there is one.
+func (r *Recording) add(ctx context.Context, tab *browser.Tab, d flow.Draft, element snapshot.Element) {
+	witness := r.next
+	if r.next = nil; witness == nil {
+		r.complete(ctx)
+	}
+	if d.Has(action.OnDialog) && r.last.witness != nil {
+		witness = r.last.witness.Next()
+	}
+	d.TabID, d.Place, d.Before = tab.ID, flow.PlaceOf(tab), r.redactor.Text(tab.Info().URL)
 	if tab.Opener != nil {
 		d.Opener = tab.Opener.ID
 	}
 	if d.Navigates() {
-		d.Before = ""
+		d.Before, witness = "", nil
 	}
 	if element.Document != nil && d.Recorded == nil {
 		d.Unsaveable = flow.Nameless
 	}
-	_, toasts := tab.State.Announcements(0)
-	r.drafts, r.last = append(r.drafts, d), latest{tab, time.Now(), element, toasts}
+	r.drafts, r.last = append(r.drafts, d), latest{tab, element, witness}
 	r.count.Store(int64(len(r.drafts)))
 }
 
@@ -106,17 +118,16 @@ func (r *Recording) dropLast() {
 }
 
 // complete records the last step's effects so far.
-func (r *Recording) complete() {
+func (r *Recording) complete(ctx context.Context) {
 	d, tab := r.lastDraft(), r.last.tab
 	if tab == nil {
 		return
 	}
 	d.After, d.Followed.Closed = r.redactor.Text(tab.Info().URL), tab.Err() != nil && d.Op != flow.Close
 	if p := tab.Attached(); p != nil {
-		d.Followed.Take(step.Standing(p, r.last.time))
-	}
-	if toasts, _ := tab.State.Announcements(r.last.toasts); len(toasts) > 0 {
-		d.Followed.Announced, _, _ = strings.Cut(toasts[0], "\n")
+		if d.Followed.Take(p); r.last.witness.Follows(p) {
+			d.Followed.Keep(r.last.witness.Read(ctx))
+		}
 	}
 	if name := r.downloaded.Swap(nil); name != nil {
 		d.Followed.Download = *name
@@ -130,8 +141,8 @@ func (r *Recording) Did(tab *browser.Tab, s flow.Step) {
 	if s.Op == flow.Close && !slices.ContainsFunc(r.drafts, func(d flow.Draft) bool { return d.TabID == tab.ID }) {
 		return
 	}
-	r.field = nil
-	r.add(tab, flow.Draft{Step: s, Private: r.redactor.Text(s.URL) != s.URL}, snapshot.Element{})
+	r.field, r.next = nil, nil
+	r.add(context.Background(), tab, flow.Draft{Step: s, Private: r.redactor.Text(s.URL) != s.URL}, snapshot.Element{})
 }
 
 // Chose turns the press that asked for files into an upload.
@@ -158,8 +169,8 @@ func (r *Recording) Filled(ctx context.Context, tab *browser.Tab, d *page.Docume
 	defer r.mu.Unlock()
 	view := r.viewOf(tab, d.Page())
 	if element, err := view.Describe(ctx, d, node); err == nil {
-		r.field = nil
-		r.add(tab, flow.Draft{
+		r.field, r.next = nil, nil
+		r.add(ctx, tab, flow.Draft{
 			Step: flow.Step{Op: string(action.SetValue), Secret: secret}, Recorded: view.Record(ctx, element),
 		}, element)
 	}
@@ -169,24 +180,8 @@ func (r *Recording) Filled(ctx context.Context, tab *browser.Tab, d *page.Docume
 func (r *Recording) Drafts(ctx context.Context) []flow.Draft {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.complete()
-	if tab := r.last.tab; tab != nil && tab.Attached() != nil {
-		ctx, cancel := context.WithTimeout(ctx, lookLimit)
-		defer cancel()
-		r.lastDraft().Followed.Appeared = appeared(ctx, r.viewOf(tab, tab.Attached()))
-	}
+	r.complete(ctx)
 	return slices.Clone(r.drafts)
-}
-
-// appeared is empty for a page that cannot be read, whose step is then checked by its address alone.
-func appeared(ctx context.Context, view *snapshot.View) string {
-	if comparison, err := view.Compare(ctx, true); err == nil && comparison.Appeared() != "" {
-		return comparison.Appeared()
-	} else if err != nil || !comparison.Replaced() {
-		return ""
-	}
-	_, _ = view.Snapshot(ctx, snapshot.Options{Budget: step.WatchedText})
-	return view.Headline()
 }
 
 // Finish stops following the browsers.

@@ -4,6 +4,7 @@ package replay
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -11,10 +12,15 @@ import (
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/action"
 )
 
-const maxDrafts = 1000
+const (
+	maxDrafts  = 1000
+	maxLeftOut = 20
+)
 
 // Engine contains the saved flows, what each agent could save, and its latest replay.
 type Engine struct {
@@ -31,10 +37,20 @@ type activity struct {
 	// unsaved is how many of them came since the turn began or the last save.
 	unsaved int
 	run     *Run
+	// leftOut has what was done and is no draft. Failing is set from a failed step until the next that acts.
+	leftOut []leftOut
+	failing bool
 	// told is set once a reply has reported how the run ended.
 	told bool
 	// repairing is set in a turn in which the run has stopped, so that a save under its name repairs it.
 	repairing bool
+}
+
+// leftOut is a failed step, or a read that was only made to find out what went wrong.
+type leftOut struct {
+	words string
+	// later counts the drafts since.
+	later int
 }
 
 // New returns the flows of the gate's home. It follows the agents for as long as their hub lasts.
@@ -57,7 +73,7 @@ func (e *Engine) with(agent string, use func(*activity)) {
 func (e *Engine) copyOfActivity(agent string) (own activity) {
 	e.with(agent, func(now *activity) {
 		own = *now
-		own.drafts = slices.Clone(now.drafts)
+		own.drafts, own.leftOut = slices.Clone(now.drafts), slices.Clone(now.leftOut)
 	})
 	return own
 }
@@ -68,7 +84,7 @@ func (e *Engine) onControlEvent(event control.Event) {
 	switch own := e.agents[event.Agent]; {
 	case own == nil:
 	case event.Kind == control.TurnEnded:
-		own.unsaved, own.repairing = 0, false
+		own.unsaved, own.repairing, own.leftOut, own.failing = 0, false, nil, false
 	case event.Kind == control.AgentEnded:
 		if delete(e.agents, event.Agent); own.run != nil {
 			own.run.Cancel()
@@ -79,9 +95,44 @@ func (e *Engine) onControlEvent(event control.Event) {
 // Note keeps what a call did, since an agent saves a flow only afterwards.
 func (e *Engine) Note(agent string, drafts ...flow.Draft) {
 	e.with(agent, func(own *activity) {
-		own.drafts = append(own.drafts[max(len(own.drafts)+len(drafts)-maxDrafts, 0):], drafts...)
-		own.unsaved = min(own.unsaved+len(drafts), len(own.drafts))
+		for _, d := range drafts {
+			if d.OnlyLooks() && (own.failing || own.repairing && !own.run.stoppedAt(d.Op)) {
+				own.leaveOut(d.Op + ", which only looked")
+				continue
+			}
+			own.drafts = append(own.drafts[max(len(own.drafts)+1-maxDrafts, 0):], d)
+			own.unsaved, own.failing = min(own.unsaved+1, len(own.drafts)), false
+			for i := range own.leftOut {
+				own.leftOut[i].later++
+			}
+		}
 	})
+}
+
+// NoteFailed keeps a step that failed, so that a save can say that it is left out.
+func (e *Engine) NoteFailed(agent string, record *step.Record) {
+	words := fmt.Sprintf("%s %s (%s)", record.Op, quote.Text(quote.Cut(cmp.Or(record.Target.Name, record.Subject), 60)),
+		fault.CodeOf(record.Err))
+	if record.Input != action.NotSent {
+		words += ", although it was sent"
+	}
+	e.with(agent, func(own *activity) {
+		own.failing = true
+		own.leaveOut(words)
+	})
+}
+
+func (a *activity) leaveOut(words string) {
+	a.leftOut = append(a.leftOut[max(len(a.leftOut)+1-maxLeftOut, 0):], leftOut{words: words})
+}
+
+func (r *Run) stoppedAt(op string) bool {
+	s, _ := r.At()
+	return s.Op == op
+}
+
+func (e *Engine) composer(params flow.Values) flow.Composer {
+	return flow.Composer{Params: params, SignIns: e.gate.SignIns.For, Redact: e.gate.Redactor.Text}
 }
 
 // NoteDownload credits the last step with a download that began too late for it to see.
@@ -94,11 +145,18 @@ func (e *Engine) NoteDownload(agent, name string) {
 	})
 }
 
+// Saved is a flow that has just been stored.
+type Saved struct {
+	flow.Entry
+	// Kept is the backup of the one that it replaces.
+	Kept string
+	// LeftOut describes what the agent did among its steps that is not in it.
+	LeftOut []string
+}
+
 // SaveLast saves an agent's last steps, or with a count of 0 those that are unsaved, or else the repair of its run.
-// If that replaces a flow, kept is the backup of the old one.
-func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (saved flow.Entry, kept string, err error) {
-	own := e.copyOfActivity(agent)
-	composer := flow.Composer{Params: values, SignIns: e.gate.SignIns.For, Redact: e.gate.Redactor.Text}
+func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (saved Saved, err error) {
+	own, composer := e.copyOfActivity(agent), e.composer(values)
 	repairs := own.repairing && count <= 0 && strings.EqualFold(own.run.Name, strings.TrimSpace(name))
 	switch count = cmp.Or(max(count, 0), own.unsaved); {
 	case count > len(own.drafts):
@@ -107,8 +165,7 @@ func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (sa
 		err = fault.Invalid("%q has not run to its end. Resume it, and then save the repair; or give steps to replace it.",
 			own.run.Name)
 	case repairs:
-		composer.Params = own.run.values
-		saved.Flow, err = own.run.Flow.Repaired(own.run.repairs, composer)
+		saved.Flow, err = own.run.Flow.Repaired(own.run.repairs, own.run.values, composer)
 	case count == 0:
 		err = fault.Invalid("You have done no step since the turn began or the last save. " +
 			"Do the job first, or give steps to reach further back.")
@@ -116,17 +173,22 @@ func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (sa
 		saved.Flow, err = composer.Compose(own.drafts[len(own.drafts)-count:])
 	}
 	if err == nil {
-		saved.Name, kept, err = e.Save(name, saved.Flow)
+		saved.Name, saved.Kept, err = e.Save(name, saved.Flow)
 	}
 	if err == nil {
-		e.with(agent, func(own *activity) { own.unsaved, own.repairing = 0, own.repairing && !repairs })
+		e.with(agent, func(own *activity) { own.unsaved, own.repairing, own.leftOut = 0, own.repairing && !repairs, nil })
 	}
-	return saved, kept, err
+	for _, left := range own.leftOut {
+		if left.later <= count || repairs {
+			saved.LeftOut = append(saved.LeftOut, left.words)
+		}
+	}
+	return saved, err
 }
 
 // Start begins an agent's replay in the background, in the session's tab if it names one.
-func (e *Engine) Start(in *step.Session, entry flow.Entry, values flow.Values) (*Run, error) {
-	r, err := e.newRun(in.Caller, entry, values)
+func (e *Engine) Start(in *step.Session, entry flow.Entry, values flow.Values, place flow.Place) (*Run, error) {
+	r, err := e.newRun(in.Caller, entry, values, place)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +200,7 @@ func (e *Engine) Start(in *step.Session, entry flow.Entry, values flow.Values) (
 			err = fault.Invalid("%q is still running. Wait for it with action resume.", own.run.Name)
 		} else {
 			err = e.startLocked(own, r)
-			own.repairing = false
+			own.repairing, own.leftOut = false, nil
 		}
 	})
 	return r, err
@@ -150,12 +212,12 @@ func (e *Engine) startLocked(own *activity, r *Run) error {
 	if !e.gate.Life.Go(ctx, func(ctx context.Context) {
 		defer cancel()
 		defer close(r.ended)
-		r.play(ctx, func(int) {})
+		r.play(ctx, nil)
 	}) {
 		cancel()
 		return step.ErrQuitting
 	}
-	*own = activity{run: r, repairing: own.repairing}
+	*own = activity{run: r, repairing: own.repairing, leftOut: own.leftOut}
 	return nil
 }
 

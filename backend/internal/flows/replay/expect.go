@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"regexp"
 	"slices"
 	"time"
 
@@ -14,17 +15,23 @@ import (
 	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/flows/flow"
+	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/evidence"
 )
 
 func unexpected(format string, args ...any) error {
 	return fault.New(fault.FlowStopped, format, args...)
 }
 
-// unclaimed is what a replay has seen that no step has expected yet. For a list of actions, the toasts and downloads of
-// all its steps are recorded at the end.
+// answerTimeout is how long a write may take to be answered.
+const answerTimeout = 30 * time.Second
+
+// unclaimed is what a replay has seen that no step has expected yet. A recording may have put a toast, a download or a
+// late write down to a later step.
 type unclaimed struct {
 	toasts []string
+	writes []evidence.Write
 	// since is the start time from which downloads count.
 	since time.Time
 }
@@ -32,12 +39,21 @@ type unclaimed struct {
 // check holds a step to what followed it when it was recorded.
 type check struct {
 	*step.Session
-	seen *unclaimed
+	trial
 }
 
-// await waits for what followed a flow's step when it was recorded.
-func (s check) await(done flow.Step) error {
-	wanted := done.Expect
+func (r *Run) newCheck(in *step.Session, done flow.Step) *check {
+	index := r.index.Load()
+	t := trial{step: done, seen: &r.unclaimed, isLast: !slices.ContainsFunc(r.Flow.Steps[index+1:], flow.Step.Commits)}
+	for _, s := range r.Flow.Steps[:index] {
+		t.earlier = append(t.earlier, s.Fill(r.values))
+	}
+	return &check{in, t}
+}
+
+// await waits for what followed a flow's step when it was recorded, and keeps what the site has said of it.
+func (s *check) await(said *string) error {
+	done, wanted := s.step, s.step.Expect
 	if wanted.Closes || done.Op == flow.Close {
 		if tab, _ := s.Browsers.Tab(s.Last().Tab); tab != nil && !s.Control.AwaitClosed(tab, patience) {
 			return unexpected("Its tab closed when it was recorded, and now stays open.")
@@ -50,16 +66,65 @@ func (s check) await(done flow.Step) error {
 	if err := cmp.Or(s.expectTab(wanted), s.expectDownload(wanted)); err != nil {
 		return err
 	}
-	return retry.Until(s.NextChange, func(waited time.Duration) (bool, error) {
-		unmet, err := s.unmet(done)
-		if err == nil && waited > patience {
-			err = unmet
-		}
-		return unmet == nil, err
-	})
+	err := s.awaitAnswers()
+	if err == nil {
+		err = retry.Until(s.NextChange, func(waited time.Duration) (bool, error) {
+			unmet, err := s.unmet(done)
+			if err == nil && waited > patience {
+				err = unmet
+			}
+			return unmet == nil, err
+		})
+	}
+	if words := s.said(err != nil); err != nil || words != "" && !s.follows(*said) {
+		*said = quote.Cut(words, 300)
+	}
+	if s.seen.writes = append(s.seen.writes, s.found.Writes...); len(wanted.Writes) > 0 {
+		s.seen.writes = nil
+	}
+	if wanted.Appears != "" {
+		s.seen.toasts = nil
+	}
+	if err == nil && wanted.Unproven {
+		return unconfirmed("It was sent, but the flow has nothing that could show that the site took it.")
+	}
+	return err
 }
 
-func (s check) expectTab(wanted flow.Expect) error {
+var signOutWords = regexp.MustCompile(`(?i)(sign|log)[ _-]?(out|off)|abmeld|d[ée]connex|退出`)
+
+// follows reports whether the step only tidies up after a job on which the site has had its say.
+func (s *check) follows(said string) bool {
+	onlyMoved := len(s.found.Writes) == 0 && !s.found.Reloaded && s.found.Moved
+	return said != "" && (onlyMoved || signOutWords.MatchString(s.step.String()))
+}
+
+// awaitAnswers waits until the step's writes are answered, and the page has shown what it makes of that.
+func (s *check) awaitAnswers() error {
+	if !s.Witness.Follows(s.Page) || s.Page.State().Blocked() != nil {
+		return nil
+	}
+	waited := false
+	err := cmp.Or(s.AwaitDebounce(), retry.Until(s.NextChange, func(since time.Duration) (bool, error) {
+		if s.Witness.Wrote() {
+			s.found = s.Witness.Read(s.Ctx)
+		}
+		open := s.open()
+		if waited = waited || open != nil; since > answerTimeout {
+			return true, open
+		}
+		return open == nil || s.Page.State().Dialog != nil, nil
+	}))
+	if err == nil && waited {
+		err = s.Settle()
+	}
+	if fault.CodeOf(err) == fault.DialogOpen {
+		return nil // The next check says whether it was recorded.
+	}
+	return err
+}
+
+func (s *check) expectTab(wanted flow.Expect) error {
 	if wanted.Opens == 0 || s.Last().After.Opened != "" {
 		return nil
 	}
@@ -69,7 +134,7 @@ func (s check) expectTab(wanted flow.Expect) error {
 	return unexpected("It opened a tab when it was recorded, and now none.")
 }
 
-func (s check) expectDownload(wanted flow.Expect) error {
+func (s *check) expectDownload(wanted flow.Expect) error {
 	if wanted.Download == "" {
 		return nil
 	}
@@ -100,7 +165,7 @@ func (s check) expectDownload(wanted flow.Expect) error {
 }
 
 // unmet returns the expectation that is still pending, or err for a failure that waiting cannot fix.
-func (s check) unmet(done flow.Step) (unmet, err error) {
+func (s *check) unmet(done flow.Step) (unmet, err error) {
 	s.seen.toasts = append(s.seen.toasts, s.NewAnnouncements()...)
 	state, wanted := s.Page.State(), done.Expect
 	switch dialog := state.Dialog; {
@@ -118,16 +183,26 @@ func (s check) unmet(done flow.Step) (unmet, err error) {
 		return nil, nil
 	case state.LoadError != "":
 		return nil, step.LoadFailure(state)
-	case state.Status >= http.StatusBadRequest && state.Status != wanted.Status:
+	}
+	if w := s.Witness; w.Follows(s.Page) && (done.Has(action.Submits) || wanted.Proves() || w.Wrote()) {
+		s.found = w.Read(s.Ctx)
+	}
+	if state.Status >= http.StatusBadRequest && state.Status != wanted.Status {
 		return nil, unexpected("The page answered HTTP %d.", state.Status)
 	}
-	if failed := step.FailedRequest(s.Page, s.Began); failed != nil && !wanted.FailedRequests && done.Commits() {
-		return nil, unexpected("The page's request %s %s failed (%s).",
-			failed.Method, quote.Cut(failed.URL, 200), failed.Result())
+	if err := s.objection(); err != nil {
+		return nil, err
 	}
 	if wanted.URL != "" && !pattern.SameAddress(wanted.URL, state.URL) {
-		return unexpected("The tab is on %s, and the recording went on to %s.",
-			quote.Cut(state.URL, step.MaxAddress), quote.Cut(pattern.Plain(wanted.URL), step.MaxAddress)), nil
+		unmet = unexpected("The tab is on %s, and the recording went on to %s.",
+			quote.Cut(state.URL, step.MaxAddress), quote.Cut(pattern.Plain(wanted.URL), step.MaxAddress))
+		if done.Navigates() && asksForPassword(s.Session) {
+			return nil, unmet
+		}
+		return unmet, nil
+	}
+	if unmet = cmp.Or(s.open(), s.missing()); unmet != nil {
+		return unmet, nil
 	}
 	if shows, err := s.shows(wanted.Shows); err != nil || !shows {
 		return unexpected("The page showed %s when it was recorded, and now does not.",
@@ -136,7 +211,7 @@ func (s check) unmet(done flow.Step) (unmet, err error) {
 	return nil, nil
 }
 
-func (s check) shows(template string) (shows bool, err error) {
+func (s *check) shows(template string) (shows bool, err error) {
 	if template == "" {
 		return true, nil
 	}

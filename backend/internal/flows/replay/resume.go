@@ -59,6 +59,7 @@ func (r *Run) resumedAt(next int, drafts []flow.Draft) (*Run, error) {
 	p := r.progress
 	p.tabs, p.files, p.repairs = slices.Clone(p.tabs), slices.Clone(p.files), slices.Clone(p.repairs)
 	p.unchecked, p.unclaimed.toasts = slices.Clone(p.unchecked), slices.Clone(p.unclaimed.toasts)
+	p.unclaimed.writes, p.said = nil, ""
 	if len(drafts) > 0 || next > earliest {
 		p.repairs = append(p.repairs,
 			flow.Repair{Index: earliest, Dropped: next - earliest, Drafts: drafts, Unmet: r.Delivered, Tabs: r.tabs})

@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
-	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
@@ -35,6 +33,8 @@ type Run struct {
 	// Stop is why the run stopped, and Delivered is whether that step's input was sent. Read them once it has ended.
 	Stop      *step.Failure
 	Delivered bool
+	// NeedsSignIn is set when it stopped on a sign-in form.
+	NeedsSignIn bool
 
 	// index is that of the step that is running, or at which the run stopped.
 	index  atomic.Int64
@@ -49,7 +49,12 @@ type progress struct {
 	engine *Engine
 	caller step.Caller
 	values flow.Values
+	place  flow.Place
 	began  time.Time
+	// said is the site's latest word on a step, and address where the run is.
+	said, address string
+	// signedIn is set once the run has tried a saved sign-in by itself.
+	signedIn bool
 	// tabs are the ids of the flow's tabs.
 	tabs      []string
 	unclaimed unclaimed
@@ -62,13 +67,17 @@ type progress struct {
 	unchecked []int
 }
 
-func (e *Engine) newRun(caller step.Caller, entry flow.Entry, given flow.Values) (*Run, error) {
+func (e *Engine) newRun(caller step.Caller, entry flow.Entry, given flow.Values, place flow.Place) (*Run, error) {
 	values, err := entry.Flow.Accept(given)
 	// With no turn id, its steps cannot end the agent's next turn.
 	caller = step.Caller{Agent: caller.Agent, WorkDir: caller.WorkDir}
 	now := time.Now()
+	if place == (flow.Place{}) {
+		place = entry.Flow.Place
+	}
+	place.Browser = cmp.Or(place.Browser, entry.Flow.Browser)
 	return &Run{progress: progress{
-		Entry: entry, engine: e, caller: caller, values: values, began: now, unclaimed: unclaimed{since: now},
+		Entry: entry, engine: e, caller: caller, values: values, place: place, began: now, unclaimed: unclaimed{since: now},
 	}}, err
 }
 
@@ -96,21 +105,54 @@ func (r *Run) At() (_ flow.Step, number int) {
 // Repaired reports whether the agent has done steps of its own at a stop.
 func (r *Run) Repaired() bool { return len(r.repairs) > 0 }
 
-// play runs until the end or a stop.
-func (r *Run) play(ctx context.Context, starting func(index int)) {
+// play runs until the end or a stop. The watcher may be nil.
+func (r *Run) play(ctx context.Context, watcher Watcher) {
+	signInFrom, signInTo := r.Flow.SignInSteps()
 	for index := int(r.index.Load()); index < len(r.Flow.Steps); index = int(r.index.Add(1)) {
-		starting(index)
-		if r.playStep(ctx, r.Flow.Steps[index].Fill(r.values)); r.Stop != nil {
+		if index == signInFrom && signInTo > 0 && r.isSignedIn(ctx, signInFrom, signInTo) {
+			r.output = append(r.output, fmt.Sprintf("The site is signed in already, so steps %d to %d were skipped.",
+				index+1, signInTo))
+			index = signInTo
+			r.index.Store(int64(index))
+		}
+		s := r.Flow.Steps[index].Fill(r.values)
+		if index+1 == signInFrom {
+			s.Expect.URL = "" // A site that is signed in leads elsewhere.
+		}
+		if watcher != nil {
+			watcher.Starting(index + 1)
+		}
+		if r.playStep(ctx, s); r.Stop == nil {
+			continue
+		}
+		if !slices.Contains([]fault.Code{fault.FlowStopped, fault.TargetNotFound}, r.Stop.Code) || !r.signInAgain(ctx) {
 			return
 		}
+		// Nothing has been sent, so it can begin again.
+		r.Stop, r.NeedsSignIn, r.said = nil, false, ""
+		r.index.Store(-1)
 	}
 }
 
+// placed has a step that opens a tab open it where the run is meant to be, unless the flow gave that tab a place of its own.
+func (r *Run) placed(s flow.Step) flow.Step {
+	browser, _ := s.With["browser"].(string)
+	context, _ := s.With["context"].(string)
+	hasOwn := s.Tab > 0 && browser+context != "" && flow.Place{Browser: browser, Context: context} != r.Flow.Place
+	if s.Op != flow.Navigate || s.Tab < len(r.tabs) || hasOwn || r.place == (flow.Place{}) {
+		return s
+	}
+	return s.In(r.place)
+}
+
 func (r *Run) playStep(ctx context.Context, s flow.Step) {
+	if r.isLeftEmpty(s) {
+		return
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, stepLimit, errStepLimit)
 	defer cancel()
 	options := step.Options{Unread: true, TargetTimeout: patience, NumberFiles: true}
-	if s.Tab < len(r.tabs) {
+	if s = r.placed(s); s.Tab < len(r.tabs) {
 		options.TabID = r.tabs[s.Tab]
 	}
 	typed, err := r.engine.tools.build(s, s.Tab > 0 && options.TabID == "")
@@ -127,8 +169,28 @@ func (r *Run) playStep(ctx context.Context, s flow.Step) {
 	}
 }
 
+// isLeftEmpty reports whether a filled step has nothing to enter, because an optional parameter has no value.
+func (r *Run) isLeftEmpty(s flow.Step) bool {
+	uses := r.Flow.Steps[r.index.Load()].Uses()
+	return s.EntersNothing() &&
+		slices.ContainsFunc(uses, func(name string) bool { return slices.Contains(r.Flow.Optional, name) })
+}
+
+// scrub takes an imported text out of the flow's file, once its field has proved to be for a secret.
+func (r *Run) scrub(record *step.Record) {
+	index := int(r.index.Load())
+	if s := r.Flow.Steps[index]; s.Imported && record.OnSecret && s.Value != nil && len(s.Uses()) == 0 {
+		note := fmt.Sprintf("Step %d entered a secret, so it now asks the person, and its text has left the file.", index+1)
+		if err := r.engine.Scrub(r.Name, index, *s.Value); err != nil {
+			note = fmt.Sprintf("Step %d has a secret, which could not be taken out of the file (%v).", index+1, err)
+		}
+		r.output = append(r.output, note)
+	}
+}
+
 func (r *Run) runAndCheck(in *step.Session, s flow.Step, typed Step) error {
 	output, err := typed.Run(in)
+	r.scrub(in.Last())
 	r.output, r.files = append(r.output, output...), append(r.files, in.Saved...)
 	if s.Tab == len(r.tabs) && in.Tab != nil {
 		r.tabs = append(r.tabs, in.Tab.ID)
@@ -137,7 +199,10 @@ func (r *Run) runAndCheck(in *step.Session, s flow.Step, typed Step) error {
 		err = unexpected("%s", missing)
 	}
 	if err == nil {
-		err = check{in, &r.unclaimed}.await(s)
+		err = r.newCheck(in, s).await(&r.said)
+	}
+	if in.Tab != nil && in.Ctx.Err() == nil {
+		r.address = in.Tab.Info().URL
 	}
 	for _, d := range in.Control.Downloads() {
 		if d.Path != "" && !d.Running() && d.Started.After(r.began) && !slices.Contains(r.files, d.Path) {
@@ -152,11 +217,18 @@ func (r *Run) runAndCheck(in *step.Session, s flow.Step, typed Step) error {
 
 // Message says how a run ended, or where it stopped and why.
 func (r *Run) Message() string {
+	said := ""
+	if r.said != "" {
+		said = " The site says " + quote.Text(r.engine.gate.Redactor.Text(r.said)) + "."
+	}
 	switch {
 	case r.Stop == nil && len(r.unchecked) > 0:
 		return fmt.Sprintf("%q has no step left. The replay did not check step %s.", r.Name, quote.Numbers(r.unchecked))
 	case r.Stop == nil:
-		return fmt.Sprintf("Ran %q to its end, step %d, and what followed each step was as recorded.", r.Name, len(r.Flow.Steps))
+		return fmt.Sprintf("Ran %q to its end, step %d, and what followed each step was as recorded.%s",
+			r.Name, len(r.Flow.Steps), said)
+	case !r.Delivered:
+		said = ""
 	}
 	s, number := r.At()
 	cause, ran := r.Stop.What, fmt.Sprintf("Steps 1 to %d ran.", number-1)
@@ -166,60 +238,6 @@ func (r *Run) Message() string {
 	if number <= 2 {
 		ran = []string{"No step before it ran.", "Step 1 ran."}[number-1]
 	}
-	return fmt.Sprintf("%q stopped at step %d of %d, %s. %s %s",
-		r.Name, number, len(r.Flow.Steps), r.engine.gate.Redactor.Text(s.String()), cause, ran)
-}
-
-// RunToEnd replays a flow for the person, as an agent of its own. Starting is called with the index of each step.
-// Unless keep is set, the tabs are closed afterwards.
-func (e *Engine) RunToEnd(
-	ctx context.Context, caller step.Caller, name string, given flow.Values, keep bool, starting func(int),
-) (flow.Outcome, error) {
-	ctx, done := e.gate.Life.Begin(ctx)
-	if done == nil {
-		return flow.Outcome{}, step.ErrQuitting
-	}
-	defer done()
-	entry, err := e.Load(name)
-	if err != nil {
-		return flow.Outcome{}, err
-	}
-	r, err := e.newRun(caller, entry, given)
-	if err = cmp.Or(err, e.gate.Permit(step.Plan{Name: "a flow"})); err != nil {
-		return flow.Outcome{}, err
-	}
-	defer e.gate.Hub.Connect(caller.Agent)()
-	r.play(ctx, starting)
-	outcome := flow.Outcome{Ran: int(r.index.Load()), Steps: len(entry.Flow.Steps), Sent: r.sent, Files: r.files}
-	if r.Stop != nil {
-		outcome.Code = string(r.Stop.Code)
-	}
-	outcome.Message = e.gate.Redactor.Text(r.Message())
-	outcome.Report = e.gate.Redactor.Text(strings.Join(slices.Concat([]string{outcome.Message}, r.output, r.news()), "\n"))
-	last := leaving("close", (*control.Call).Close)
-	if keep {
-		last = leaving("release", (*control.Call).Release)
-	}
-	for _, tab := range r.tabs {
-		e.gate.Run(context.WithoutCancel(ctx), r.caller, last.Plan, step.Options{TabID: tab}, func(in *step.Session) error {
-			_, err := last.Run(in)
-			return err
-		})
-	}
-	return outcome, nil
-}
-
-// news returns the hand-backs and the notices, which name the downloads.
-func (r *Run) news() (news []string) {
-	plan, options := step.Plan{Op: "tabs", OnlyReads: true}, step.Options{Listing: step.ListNever}
-	r.engine.gate.Run(context.Background(), r.caller, plan, options, func(in *step.Session) error {
-		for _, back := range in.Control.HandBacks() {
-			news = append(news, back.String())
-		}
-		for _, notice := range in.Control.Notices() {
-			news = append(news, notice.Text)
-		}
-		return nil
-	})
-	return news
+	return fmt.Sprintf("%q stopped at step %d of %d, %s. %s%s %s",
+		r.Name, number, len(r.Flow.Steps), r.engine.gate.Redactor.Text(s.String()), cause, said, ran)
 }

@@ -97,6 +97,11 @@ func navigation(s flow.Step, newTab bool) (Step, error) {
 		n.Action = s.Op
 	}
 	return silent(step.Plan{Name: s.Op, Op: s.Op, Subject: n.URL}, func(in *step.Session) error {
+		// A tab in a context is somebody else's.
+		current := in.Control.Current()
+		if n.Browser != "" && in.TabID == "" && current != nil && current.ContextName != n.Context {
+			n.NewTab = true
+		}
 		_, _, err := in.Navigate(n)
 		return err
 	}), err

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -69,7 +70,7 @@ func (p *Process) Next(request any) error {
 		return nil
 	case !inTime:
 		return fault.New(fault.ScriptError, "%s", tooSlow)
-	case p.requests.Err() == bufio.ErrTooLong:
+	case errors.Is(p.requests.Err(), bufio.ErrTooLong):
 		return fault.New(fault.ScriptError, "The script passed on a value of over %d MB. Return or log less.", requestLimit>>20)
 	}
 	return fault.New(fault.ScriptError, "The script's engine crashed, as it does on data that is too large or nested too deeply.")

@@ -124,6 +124,9 @@ func (r *Run) after(in *step.Session, look step.Look, err error, drafts func(*st
 		in.NoteFollowed()
 		r.runner.tools.Note(in.Agent, drafts(in)...)
 	}
+	if !in.Last().Done() {
+		r.runner.tools.NoteFailed(in.Agent, in.Last())
+	}
 	return in.Last().Err
 }
 

@@ -33,6 +33,7 @@ type Tools interface {
 	Warnings(*step.Session, step.Look) []string
 	// Note keeps the steps that an agent could save as a flow.
 	Note(agent string, drafts ...flow.Draft)
+	NoteFailed(agent string, record *step.Record)
 }
 
 // Runner keeps each agent's script, from its start until a reply has said how it ended.

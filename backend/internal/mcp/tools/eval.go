@@ -142,7 +142,9 @@ func (c *call) among() *snapshot.Matched {
 }
 
 // listOfNodes makes a list of elements in the page's own world.
-func listOfNodes(ctx context.Context, m *snapshot.Matched, on runtime.RemoteObjectID, group string) (runtime.RemoteObjectID, error) {
+func listOfNodes(
+	ctx context.Context, m *snapshot.Matched, on runtime.RemoteObjectID, group string,
+) (runtime.RemoteObjectID, error) {
 	params := runtime.CallFunctionOnParams{FunctionDeclaration: "(...nodes) => nodes", ObjectID: on, ObjectGroup: group}
 	for _, node := range m.Nodes {
 		resolved, err := cdp.Call(ctx, m.Document.Session, dom.ResolveNode,

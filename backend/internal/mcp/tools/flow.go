@@ -14,11 +14,17 @@ import (
 )
 
 type flowArgs struct {
-	Action string         `json:"action" is:"required" enum:"save,list,show,run|replay,resume,delete"`
-	Name   string         `json:"name"`
-	Steps  int            `json:"steps" doc:"With save: your last N. Default: since the turn began or the last save"`
-	Params map[string]any `json:"params" doc:"Name to value. With save: the values that become parameters"`
-	From   int            `json:"from" doc:"With resume: the step to go on at"`
+	Action   string         `json:"action" is:"required" enum:"save,list,show,run|replay,resume,edit,delete"`
+	Name     string         `json:"name"`
+	Steps    int            `json:"steps" doc:"With save: your last N. Default: since the turn began or the last save"`
+	Params   map[string]any `json:"params" doc:"Name to value. With save or edit: the values that become parameters"`
+	From     int            `json:"from" doc:"With resume: the step to go on at"`
+	Step     int            `json:"step" doc:"With edit and params: only in this step"`
+	Drop     int            `json:"drop" doc:"With edit: a step to drop"`
+	Remove   string         `json:"remove" doc:"With edit: a parameter to remove"`
+	Optional string         `json:"optional" doc:"With edit: a parameter that may be empty"`
+	Browser  string         `json:"browser" doc:"With run. Default: where it was made"`
+	Context  string         `json:"context"`
 	Common
 }
 
@@ -81,14 +87,49 @@ func manageFlows(c *call, args flowArgs) error {
 		return err
 	}
 	if args.Action == "run" {
-		return c.awaitRun(c.flows.Start(c.Session, entry, values))
+		return c.awaitRun(c.flows.Start(c.Session, entry, values, flow.Place{Browser: args.Browser, Context: args.Context}))
+	}
+	if args.Action == "edit" {
+		if entry.Flow, err = args.edited(entry.Flow, values); err == nil {
+			_, _, err = c.flows.Save(entry.Name, entry.Flow)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	c.reply.say(entry.String())
 	for _, name := range entry.Flow.Params.Names() {
-		c.reply.sayf("{{%s}} was %s", name, quote.Text(quote.Cut(entry.Flow.Params[name], 80)))
+		c.reply.sayf("{{%s}} was %s, and is in step %s", name, quote.Text(quote.Cut(entry.Flow.Params[name], 80)),
+			quote.Numbers(entry.Flow.StepsUsing(name)))
 	}
 	c.reply.listWithin(entry.Flow.Lines(), "steps")
 	return nil
+}
+
+// edited drops the step last, so that every number means a step as the agent saw it.
+func (a flowArgs) edited(f flow.Flow, added flow.Values) (_ flow.Flow, err error) {
+	if len(added) == 0 && (a.Step > 0 || a.Remove+a.Optional == "" && a.Drop <= 0) {
+		return f, fault.Invalid("edit needs drop, remove, optional, or params with or without step.")
+	}
+	if a.Remove != "" {
+		f, err = f.WithoutParam(a.Remove)
+	}
+	var steps []int
+	if a.Step > 0 {
+		steps = append(steps, a.Step)
+	}
+	for _, name := range added.Names() {
+		if err == nil {
+			f, err = f.WithParam(name, added[name], steps...)
+		}
+	}
+	if err == nil && a.Optional != "" {
+		f, err = f.WithOptional(a.Optional, true)
+	}
+	if err == nil && a.Drop > 0 {
+		f, err = f.WithoutStep(a.Drop)
+	}
+	return f, err
 }
 
 func listFlows(c *call) error {
@@ -103,18 +144,22 @@ func listFlows(c *call) error {
 }
 
 func saveFlow(c *call, args flowArgs, values flow.Values) error {
-	saved, kept, err := c.flows.SaveLast(c.Agent, args.Name, args.Steps, values)
+	c.AwaitEvidence()
+	c.Idle()
+	saved, err := c.flows.SaveLast(c.Agent, args.Name, args.Steps, values)
 	if err != nil {
 		return err
 	}
 	c.reply.say("Saved " + saved.String())
-	if kept != "" {
-		c.reply.say("It replaces one of that name, which is kept as " + kept)
+	if saved.Kept != "" {
+		c.reply.say("It replaces one of that name, which is kept as " + saved.Kept)
 	}
 	for _, param := range saved.Flow.Params.Names() {
 		c.reply.sayf("{{%s}} is in step %s", param, quote.Numbers(saved.Flow.StepsUsing(param)))
 	}
-	c.reply.say(saved.Flow.Cautions()...)
+	if c.reply.say(saved.Flow.Cautions()...); saved.LeftOut != nil {
+		c.reply.say("Left out: " + strings.Join(saved.LeftOut, "; "))
+	}
 	return nil
 }
 

@@ -72,6 +72,9 @@ func (c *call) showStop(r *replay.Run) error {
 	case r.Stop.Code == fault.UserTookOver:
 		next = "Wait for them to hand back with browser_ask_user, then call browser_flow resume."
 	}
+	if r.NeedsSignIn && !r.Delivered {
+		next = "Sign in, or ask the person to with browser_ask_user, and run it again."
+	}
 	stopped := step.Explained(fault.FlowStopped, fault.NoAdvice, "%s %s", r.Message(), next)
 	// The timeline has the stop as the step that failed.
 	c.reply.limit, c.reply.failure, c.Listing = stopLimit, stopped.Error(), step.ListNever

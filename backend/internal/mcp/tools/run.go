@@ -96,7 +96,8 @@ func (c *call) reportScript(o scripting.Outcome) (err error) {
 	result := resultText(c.Redactor.Text(o.Result))
 	c.sayWithin(max(room/3, room-quote.Length(result)), "logs", logRows(c, o.Logs))
 	if room = c.reply.limit - quote.Length(c.reply.text()) - pageRoom; quote.Length(result) > room {
-		result = fmt.Sprintf("%s\n… cut at %d of %d characters: return less", quote.Head(result, room), room, quote.Length(result))
+		result = fmt.Sprintf("%s\n… cut at %d of %d characters: return less",
+			quote.Head(result, room), room, quote.Length(result))
 	}
 	c.reply.say(result)
 	// A script that gives a snapshot has chosen what of the page to show.

@@ -82,6 +82,9 @@ func (c *call) run(t tool, args arguments) error {
 	if drafts := c.draftsOf(args, err); len(drafts) > 0 {
 		c.flows.Note(c.Agent, drafts...)
 	}
+	if _, saves := args.(drafting); saves && err != nil && !c.Last().Done() {
+		c.flows.NoteFailed(c.Agent, c.Last())
+	}
 	return err
 }
 

@@ -10,8 +10,11 @@ var RunFlowOp = server.Op[FlowRun, flow.Outcome]{Name: "run-flow", Access: serve
 
 // FlowRun asks for one replay, by an agent that ends with it.
 type FlowRun struct {
-	Agent   string      `json:"agent"`
-	WorkDir string      `json:"workDir"`
-	Name    string      `json:"name"`
-	Params  flow.Values `json:"params"`
+	Agent   string `json:"agent"`
+	WorkDir string `json:"workDir"`
+	Name    string `json:"name"`
+	// File is the flow itself. Without it, the saved one of that name runs.
+	File   string      `json:"file,omitzero"`
+	Params flow.Values `json:"params"`
+	flow.Place
 }

@@ -14,7 +14,6 @@ import (
 	"pillion/backend/internal/chrome/bridge"
 	"pillion/backend/internal/chrome/chromium"
 	"pillion/backend/internal/chrome/driver"
-	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/flows/replay"
 	"pillion/backend/internal/mcp/tools"
 	"pillion/backend/internal/process/api"
@@ -125,10 +124,8 @@ func (d *Daemon) openLive() {
 		Timeline: d.timeline, Chromium: d.chromium, Bridge: d.bridge, Redactor: d.redactor, URLs: d.urls,
 		Sharing: d.sharing, Own: d.own,
 		SignIns: d.signIns, Presence: d.presence, Commands: d.options.Commands,
-		Flows: d.flows.Store,
-		RunFlow: func(ctx context.Context, agent, name string, values flow.Values, progress func(int)) (flow.Outcome, error) {
-			return d.flows.RunToEnd(ctx, step.Caller{Agent: agent}, name, values, true, progress)
-		},
+		Flows:   d.flows.Store,
+		RunFlow: d.flows.RunToEnd,
 	})
 	d.onClose(d.live.Close)
 	d.server.HandleViewer(d.ViewerFiles(), d.live.Serve)

@@ -213,6 +213,11 @@ func (a *Actor) typeAtFocus(ctx context.Context, element snapshot.Element, text 
 	if f.takesText() && f.Focused {
 		return a.enter(ctx, element, f, text, script.KeepCaret)
 	}
+	if strings.Contains(text, "\n") {
+		return fault.New(fault.ValueRejected,
+			"No text field has the focus, so a line break would be lost and nothing was typed. "+
+				"Click the field first, or press enter between the lines.")
+	}
 	a.found(NoFieldFocused, "")
 	if err := a.begin(ctx, element.Document); err != nil {
 		return err

@@ -148,6 +148,21 @@ func ParseModifiers(names []string) (bits int64, err error) {
 	return bits, nil
 }
 
+// ModifierNames returns the DOM's names for the protocol's bits.
+func ModifierNames(bits int64) (names []string) {
+	for _, m := range modifierKeys {
+		if bits&m.bit != 0 {
+			names = append(names, m.key.name)
+		}
+	}
+	return names
+}
+
+// String joins the DOM's names of the keys, as in "Control+ArrowDown".
+func (c Chord) String() string {
+	return strings.Join(append(ModifierNames(c.modifiers), c.key.name), "+")
+}
+
 // ParseKeys reads presses such as "ctrl+a shift+arrowdown enter".
 func ParseKeys(keys string) ([]Chord, error) {
 	words := wordsOf(keys)

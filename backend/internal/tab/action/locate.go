@@ -17,6 +17,9 @@ import (
 // surfaces are the roles of elements on which it matters where the pointer is.
 var surfaces = []string{"canvas", "image", "slider", "video", "application"}
 
+// uniform are the roles of elements on which a click does the same everywhere.
+var uniform = []string{"button", "link", "menuitem", "tab", "option", "textbox", "searchbox", "combobox", "heading"}
+
 // Record describes an element for a later visit. The point is kept for a surface, or for any element if exact is set.
 func Record(ctx context.Context, view *snapshot.View, element snapshot.Element, point *page.Point, exact bool) *locator.Recorded {
 	if point == nil {
@@ -85,19 +88,19 @@ func (a *Actor) recordEnd(ctx context.Context, end dragEnd) *locator.Recorded {
 // locate turns a step's locators into refs and points of the page as it is now.
 func (a *Actor) locate(ctx context.Context, step Step) (_ Step, err error) {
 	if end := (Target{Locator: step.ToLocator, Query: step.ToQuery}); end.Given() {
-		if end, err = a.findLocated(ctx, end); err != nil {
+		if end, err = a.findLocated(ctx, end, step.Op); err != nil {
 			return step, fault.New(cmp.Or(fault.CodeOf(err), fault.TargetNotFound), "The drag's end: %s", fault.MessageOf(err))
 		}
 		step.To, step.ToPoint, step.Force = end.Ref, end.Point, true
 	}
 	if step.Target.Locator != nil || step.Target.Query != nil {
-		step.Target, err = a.findLocated(ctx, step.Target)
+		step.Target, err = a.findLocated(ctx, step.Target, step.Op)
 		step.Force = true
 	}
 	return step, err
 }
 
-func (a *Actor) findLocated(ctx context.Context, wanted Target) (_ Target, err error) {
+func (a *Actor) findLocated(ctx context.Context, wanted Target, op Op) (_ Target, err error) {
 	defer stopwatch.Time(ctx, stopwatch.Finding)()
 	var element snapshot.Element
 	var at []float64
@@ -106,10 +109,12 @@ func (a *Actor) findLocated(ctx context.Context, wanted Target) (_ Target, err e
 		at = wanted.Query.At
 	} else {
 		element, err = a.View.Locate(ctx, *wanted.Locator)
-		at = wanted.Locator.At
+		if at = wanted.Locator.At; fault.CodeOf(err) == fault.TargetNotFound {
+			a.hoverForHidden(ctx, *wanted.Locator)
+		}
 	}
 	if err != nil || len(at) < 2 {
-		return Target{Ref: element.Ref}, err
+		return Target{Ref: element.Ref, byValue: wanted.Locator != nil && wanted.Locator.ByValue}, err
 	}
 	point, err := a.pointIn(ctx, element, at)
 	if fault.CodeOf(err) != "" {
@@ -117,7 +122,20 @@ func (a *Actor) findLocated(ctx context.Context, wanted Target) (_ Target, err e
 			point, err = a.pointIn(ctx, element, at)
 		}
 	}
+	// An imported click has a point whatever its element, which may be narrower now.
+	if fault.CodeOf(err) != "" && wanted.Locator != nil && op != Drag && slices.Contains(uniform, element.Line.Role) {
+		return Target{Ref: element.Ref}, nil
+	}
 	return Target{Point: &point}, err
+}
+
+// hoverForHidden points at what is around a recorded element that is there but hidden, so that the next search finds it.
+func (a *Actor) hoverForHidden(ctx context.Context, wanted locator.Locator) {
+	if hidden, err := a.View.LocateHidden(ctx, wanted); err == nil {
+		if seen, err := hidden.Document.Engine().Aim(ctx, hidden.Node, false, -1); err == nil {
+			_ = a.hoverOnce(ctx, hidden.Document, seen.Holder, map[page.Node]bool{}) // The search's own error stands.
+		}
+	}
 }
 
 // pointIn refuses a point at which something other than the element would be pressed.

@@ -24,7 +24,7 @@ func (a *Actor) selectOption(ctx context.Context, step Step) error {
 	}
 	switch role := element.Line.Role; {
 	case f.Kind == "select" && (value != "" || step.Value != nil):
-		return a.choose(ctx, element, f, value)
+		return a.choose(ctx, element, f, value, step.Target.byValue)
 	case role == "option" && (value == "" || value == element.Line.Name):
 		return a.activate(ctx, element, Click)
 	case role == "radio" || role == "tab" || role == "treeitem" || f.Kind == "check":
@@ -32,10 +32,10 @@ func (a *Actor) selectOption(ctx context.Context, step Step) error {
 	case value == "":
 		return fault.Invalid("The op select needs a value: the option's label.")
 	}
-	return a.choose(ctx, element, f, value)
+	return a.choose(ctx, element, f, value, step.Target.byValue)
 }
 
-func (a *Actor) choose(ctx context.Context, element snapshot.Element, f field, value string) error {
+func (a *Actor) choose(ctx context.Context, element snapshot.Element, f field, value string, byValue bool) error {
 	var wanted []string
 	if f.Kind == "select" && !f.Multiple || cdp.Decode([]byte(value), &wanted) != nil {
 		wanted = []string{value}
@@ -55,7 +55,7 @@ func (a *Actor) choose(ctx context.Context, element snapshot.Element, f field, v
 	}
 	var choice script.Choice
 	if err := a.deliver(ctx, func() (err error) {
-		choice, err = element.Document.Engine().Choose(ctx, f.Node, wanted)
+		choice, err = element.Document.Engine().Choose(ctx, f.Node, wanted, byValue)
 		return err
 	}); err != nil {
 		return err

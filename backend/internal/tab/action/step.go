@@ -29,6 +29,8 @@ type Target struct {
 	// Locator or Query takes the place of the others, once it has been found.
 	Locator *locator.Locator
 	Query   *locator.Query
+	// byValue is kept from the Locator that was found.
+	byValue bool
 }
 
 // Given reports whether the target names anything.

@@ -25,7 +25,7 @@ func (a *Actor) setValue(ctx context.Context, step Step) error {
 	case f.Kind == "slider":
 		return a.slide(ctx, element, f, value)
 	case step.Op == SetValue && (f.Kind == "select" || element.Line.Role == "combobox"):
-		return a.choose(ctx, element, f, value)
+		return a.choose(ctx, element, f, value, step.Target.byValue)
 	case step.Op == SetValue && f.Kind == "check":
 		return a.switchTo(ctx, element, value)
 	default:

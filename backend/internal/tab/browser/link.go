@@ -120,8 +120,8 @@ func (l *link) TabOpened(info driver.TabInfo, session *cdp.Session) {
 
 // admitLocked lists a tab that a page or the person opened.
 func (l *link) admitLocked(arrived arrival) (events []Event) {
-	opener := l.tabLocked(arrived.info.Opener)
-	if arrived.info.Opener != "" {
+	opener := l.openerLocked(arrived.info)
+	if arrived.info.Opener != "" || opener != nil {
 		var fits bool
 		if events, fits = l.makeRoomLocked(); !fits {
 			go l.refusePopup(arrived)
@@ -138,6 +138,17 @@ func (l *link) admitLocked(arrived arrival) (events []Event) {
 		_ = tab.State.Trust.Tamper(page.ErrUnwatched) // This fails only if a secret has been filled since.
 	}
 	return slices.Concat(events, []Event{{Kind: TabOpened, Tab: tab}}, tab.bindLocked(l, arrived))
+}
+
+// openerLocked also finds the opener of a link that was clicked with Ctrl, which Chromium does not name.
+func (l *link) openerLocked(info driver.TabInfo) *Tab {
+	for _, tab := range l.manager.tabs {
+		mayBe := tab.instance == l.instance && (info.Opener == "" || info.Opener == tab.target)
+		if mayBe && tab.page != nil && tab.page.ClaimNewTab() {
+			return tab
+		}
+	}
+	return l.tabLocked(info.Opener)
 }
 
 // closeTab closes a tab in the browser. Its page may be nil.

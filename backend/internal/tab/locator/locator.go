@@ -35,6 +35,8 @@ type Locator struct {
 	Of    int `json:"of,omitzero"`
 	// At is a point within it, from its top left.
 	At []float64 `json:"at,omitempty"`
+	// ByValue finds a select's option by its value before its label.
+	ByValue bool `json:"byValue,omitzero"`
 }
 
 // Surroundings describes what is around an element.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/accessibility"
 	proto "github.com/chromedp/cdproto/cdp"
@@ -107,11 +108,19 @@ func (p *Page) watchNavigation() {
 	cdp.On(s, cdppage.FrameRequestedNavigation, func(e cdppage.EventFrameRequestedNavigation) {
 		if e.Disposition == cdppage.ClientNavigationDispositionNewTab ||
 			e.Disposition == cdppage.ClientNavigationDispositionNewWindow {
+			p.askedForTab.Store(new(time.Now()))
 			p.events.Emit(Event{Kind: WindowRequested, Payload: e.URL})
 		} else {
 			p.Effects.NavigationRequested()
 		}
 	})
+}
+
+// ClaimNewTab reports whether the page has just asked for a new tab, once for each time that it did.
+func (p *Page) ClaimNewTab() bool {
+	const recently = 2 * time.Second
+	asked := p.askedForTab.Swap(nil)
+	return asked != nil && time.Since(*asked) < recently
 }
 
 func (p *Page) onLifecycle(s *cdp.Session, e cdppage.EventLifecycleEvent) {

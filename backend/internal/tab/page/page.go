@@ -8,6 +8,7 @@ import (
 	"errors"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/inspector"
@@ -109,7 +110,9 @@ type Page struct {
 	changed fanout.Signal
 	// reloading is set from Reload until its navigation starts.
 	reloading atomic.Bool
-	attendant atomic.Pointer[func(PermissionRequest) bool]
+	// askedForTab is when a link last asked to open in a new tab that has not come yet.
+	askedForTab atomic.Pointer[time.Time]
+	attendant   atomic.Pointer[func(PermissionRequest) bool]
 
 	mu       sync.Mutex
 	state    State

@@ -97,10 +97,9 @@ func (e Engine) LooksDifferent(ctx context.Context, focus bool) (bool, error) {
 type Glance struct {
 	Title    string `json:"title"`
 	Warnings []Node `json:"warnings"`
-	Messages []Node `json:"messages"`
 }
 
-// Glance finds the messages among what actions have written, or with arrived among the document's headings.
-func (e Engine) Glance(ctx context.Context, arrived bool) (Glance, error) {
-	return ask[Glance](ctx, e.world, "glance", arrived)
+// Glance finds the places that may warn.
+func (e Engine) Glance(ctx context.Context) (Glance, error) {
+	return ask[Glance](ctx, e.world, "glance")
 }

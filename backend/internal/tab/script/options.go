@@ -9,9 +9,9 @@ type Choice struct {
 	Labels []string `json:"labels"`
 }
 
-// Choose selects options of a native select by label or value.
-func (e Engine) Choose(ctx context.Context, field Node, wanted []string) (Choice, error) {
-	return ask[Choice](ctx, e.world, "choose", field, wanted)
+// Choose selects options of a native select by label or value. ByValue tries the value first.
+func (e Engine) Choose(ctx context.Context, field Node, wanted []string, byValue bool) (Choice, error) {
+	return ask[Choice](ctx, e.world, "choose", field, wanted, byValue)
 }
 
 // LabelOfOption is empty for a node that is not a native option.

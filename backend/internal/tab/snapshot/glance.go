@@ -1,16 +1,12 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
 	"pillion/backend/internal/tab/page"
 )
-
-// messageBudget is how much is read of a place that may hold a message.
-const messageBudget = 400
 
 // BeginGlance is Baseline for a brief reply. The target may be nil.
 func (v *View) BeginGlance(ctx context.Context, target *Element) error {
@@ -34,30 +30,21 @@ func (v *View) LooksDifferent(ctx context.Context, focus bool) (bool, error) {
 	return d.Engine().LooksDifferent(ctx, focus)
 }
 
-// Glance reads only the alerts, dialogs and invalid fields, and returns those that are new to the agent. It also returns
-// the message that best shows how the step went, which for a document that has just arrived may be its heading.
-// In passing, dialogs are left out, and the next diff is still one with what the agent last saw.
-func (v *View) Glance(ctx context.Context, budget int, arrived, passing bool) (text, message string, err error) {
+// Glance reads only the alerts, dialogs and invalid fields, and returns those that are new to the agent. In passing,
+// dialogs are left out, and the next diff is still one with what the agent last saw.
+func (v *View) Glance(ctx context.Context, budget int, arrived, passing bool) (string, error) {
 	main, err := v.main(ctx)
 	if err == nil && len(v.warned) > 0 {
 		err = v.followRedraws(ctx, main, unknownRedraws)
 	}
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
-	type found struct{ warnings, messages []Line }
-	documents, err := inEach(v.page.Documents(), func(d *page.Document) ([]found, error) {
-		warnings, messages, err := v.glanceAt(ctx, d, budget, arrived)
-		return []found{{warnings, messages}}, err
-	})
+	warnings, err := inEach(v.page.Documents(), func(d *page.Document) ([]Line, error) { return v.glanceAt(ctx, d, budget) })
 	if err != nil {
-		return "", "", err
+		return "", err
 	}
-	var warnings, messages []Line
-	for _, one := range documents {
-		warnings, messages = append(warnings, one.warnings...), append(messages, one.messages...)
-	}
-	known, all := v.warned, warnings
+	known := v.warned
 	if !v.unseen && v.window != nil && !passing {
 		known = warningsIn(v.window.all())
 	}
@@ -66,38 +53,34 @@ func (v *View) Glance(ctx context.Context, budget int, arrived, passing bool) (t
 	}
 	v.warned, v.unseen, v.stale = warnings[:fit(warnings, budget-noteRoom)], v.unseen || !passing, true
 	if arrived {
-		return v.showAll(v.warned), headline(slices.Concat(all, messages)), nil
+		return v.showAll(v.warned), nil
 	}
 	news := &Comparison{view: v, edits: slices.DeleteFunc(diff(known, v.warned), func(e edit) bool {
 		return e.mark == removed || e.focusOnly()
 	})}
 	v.memory.beginRead()
-	text = strings.Join(news.write(news.edits), "\n")
-	return text, cmp.Or(news.Appeared(), messageIn(messages, "heading", "text paragraph")), nil
+	return strings.Join(news.write(news.edits), "\n"), nil
 }
 
-func (v *View) glanceAt(ctx context.Context, d *page.Document, budget int, arrived bool) (warnings, messages []Line, err error) {
+func (v *View) glanceAt(ctx context.Context, d *page.Document, budget int) ([]Line, error) {
 	limited := ctx
 	if d.Frame.Parent != nil {
 		var cancel context.CancelFunc
 		limited, cancel = context.WithTimeout(ctx, frameTimeout)
 		defer cancel()
 	}
-	places, err := d.Engine().Glance(limited, arrived)
+	places, err := d.Engine().Glance(limited)
 	if err != nil && limited.Err() != nil {
-		return nil, nil, context.Cause(ctx) // A frame that does not answer has nothing to warn of.
+		return nil, context.Cause(ctx) // A frame that does not answer has nothing to warn of.
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	if d.Frame.Parent == nil {
 		v.page.SetTitle(places.Title)
 	}
-	r := v.reader(Options{Budget: budget})
-	if warnings, err = r.linesAt(ctx, d, budget, places.Warnings); err == nil {
-		messages, err = r.linesAt(ctx, d, messageBudget, places.Messages)
-	}
-	return warningsIn(warnings), messages, err
+	warnings, err := v.reader(Options{Budget: budget}).linesAt(ctx, d, budget, places.Warnings)
+	return warningsIn(warnings), err
 }
 
 // linesAt reads each of some nodes within the same budget, and joins their lines.

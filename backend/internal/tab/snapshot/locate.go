@@ -41,6 +41,24 @@ func (v *View) Locate(ctx context.Context, target locator.Locator) (Element, err
 	return v.Describe(ctx, found[target.Index].Document, found[target.Index].Node)
 }
 
+// LocateHidden finds the one element that would fit a filled-in locator if it were shown.
+func (v *View) LocateHidden(ctx context.Context, target locator.Locator) (Match, error) {
+	wanted := descriptionsOf(target)
+	matches, err := v.Find(ctx, wanted[len(wanted)-1])
+	if err != nil {
+		return Match{}, err
+	}
+	hidden, err := surround(ctx, slices.DeleteFunc(matches, func(m Match) bool { return m.Visible }), Element{})
+	if len(hidden) > 1 {
+		fits := target.Fitter()
+		hidden = slices.DeleteFunc(hidden, func(p placed) bool { return !fits(p.around) })
+	}
+	if err != nil || len(hidden) != 1 {
+		return Match{}, cmp.Or(err, page.ErrNodeGone)
+	}
+	return hidden[0].Match, nil
+}
+
 // namesakes returns the visible elements that have a target's role and name, anywhere on the page.
 func (v *View) namesakes(ctx context.Context, target locator.Locator, self Element) ([]placed, error) {
 	isName := pattern.Matcher(target.Name)

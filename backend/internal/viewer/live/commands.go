@@ -133,6 +133,8 @@ var commands = map[string]command{
 	"startRecording": do(atOnce, flowCommands.startRecording),
 	"stopRecording":  do(aside, flowCommands.stopRecording),
 	"saveRecording":  do(aside, flowCommands.saveRecording),
+	"resumeFlow":     do(aside, flowCommands.resumeFlow),
+	"saveMended":     do(aside, flowCommands.saveMended),
 	"listFlows":      define(aside, flowCommands.listFlows),
 	"editFlow":       do(aside, flowCommands.editFlow),
 	"startFlow":      do(aside, flowCommands.startFlow),

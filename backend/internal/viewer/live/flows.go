@@ -3,26 +3,22 @@ package live
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/phrase"
-	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/flows/recording"
 )
-
-// FlowRunner replays a flow as the named agent, and calls progress with the index of each step.
-type FlowRunner func(ctx context.Context, agent, name string, values flow.Values, progress func(int)) (flow.Outcome, error)
 
 // flowState is guarded by the server's lock. It is shared, so that a viewer which is reloaded loses nothing.
 type flowState struct {
 	recording *recording.Recording
 	// drafts are those of a recording that waits for a name.
 	drafts   []flow.Draft
-	run      *FlowRun
-	stopRun  context.CancelFunc
+	run      *watchedRun
 	revision int64
 }
 
@@ -36,26 +32,12 @@ type Flows struct {
 
 func (Flows) eventName() string { return "flows" }
 
-// FlowRun is the person's latest replay.
-type FlowRun struct {
-	Name string `json:"name"`
-	// Step is the one that is running or that it stopped at, and Number its place from 1.
-	Step   FlowStep `json:"step"`
-	Number int      `json:"number"`
-	Of     int      `json:"of"`
-	Phase  string   `json:"phase" enum:"running,done,stopped"`
-	// Code is the error code of a stop.
-	Code string `json:"code"`
-	// Files are those that it saved or downloaded.
-	Files []string `json:"files"`
-}
-
 func (s *Server) describeFlows() Flows {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	described := Flows{Revision: s.flows.revision}
 	if s.flows.run != nil {
-		described.Run = new(*s.flows.run)
+		described.Run = new(s.flows.run.FlowRun)
 	}
 	if s.flows.recording != nil {
 		described.Recording = &Recorded{Steps: s.flows.recording.Steps()}
@@ -67,10 +49,29 @@ func (s *Server) describeFlows() Flows {
 
 // SavedFlow is a flow as the viewer lists it. Problem names the line of a broken one.
 type SavedFlow struct {
-	Name    string            `json:"name"`
-	Params  map[string]string `json:"params"`
-	Steps   []FlowStep        `json:"steps"`
-	Problem string            `json:"problem"`
+	Name string `json:"name"`
+	// Fields are its parameters, in the order of the steps.
+	Fields []FlowField `json:"fields"`
+	// Place is where it was made.
+	Place   FlowPlace  `json:"place"`
+	Steps   []FlowStep `json:"steps"`
+	Problem string     `json:"problem"`
+}
+
+// FlowField is a parameter as a form asks for it.
+type FlowField struct {
+	Name     string `json:"name"`
+	Example  string `json:"example"`
+	Kind     string `json:"kind" enum:"text,lines,secret,check,number,date"`
+	Optional bool   `json:"optional"`
+	// Steps numbers those that have it.
+	Steps []int `json:"steps"`
+}
+
+// FlowPlace is a browser or profile, and perhaps a context in it.
+type FlowPlace struct {
+	Browser string `json:"browser"`
+	Context string `json:"context"`
 }
 
 // FlowStep is what the viewer needs to put a step in words. A parameter appears as {{name}}.
@@ -82,11 +83,31 @@ type FlowStep struct {
 	Row    string `json:"row"`
 	// Markable are the texts that could become a parameter.
 	Markable []string `json:"markable"`
+	// Proof is what will show that a step which writes has worked, and ProofText the text that it names.
+	Proof     string `json:"proof" enum:",appears,gone,address,answer,none"`
+	ProofText string `json:"proofText"`
+}
+
+func proofOf(e flow.Expect) (kind, text string) {
+	switch {
+	case e.Unproven:
+		return "none", ""
+	case e.Appears != "":
+		return "appears", e.Appears
+	case e.Gone != "":
+		return "gone", e.Gone
+	case len(e.Writes) == 0:
+		return "", ""
+	case e.URL != "" && strings.HasSuffix(e.Writes[0], flow.Redirected):
+		return "address", e.URL
+	}
+	return "answer", ""
 }
 
 func describeStep(s flow.Step) FlowStep {
 	described := FlowStep{Op: s.Op, Object: pattern.Plain(s.URL), Value: s.Secret, Markable: s.Markable()}
-	if s.Target != nil {
+	described.Proof, described.ProofText = proofOf(s.Expect)
+	if described.ProofText = pattern.Plain(described.ProofText); s.Target != nil {
 		described.Object, described.Row = pattern.Plain(cmp.Or(s.Target.Words(), s.Target.Role)), pattern.Plain(s.Target.Row)
 	}
 	if s.Value != nil {
@@ -107,11 +128,16 @@ type FlowList struct {
 
 func (v flowCommands) listFlows(context.Context, none) (list FlowList, _ error) {
 	for _, entry := range v.server.Flows.List() {
-		saved := SavedFlow{Name: entry.Name, Params: entry.Flow.Params}
+		saved := SavedFlow{Name: entry.Name, Place: FlowPlace(entry.Flow.Place)}
 		if entry.Problem != nil {
 			saved.Problem = fault.MessageOf(entry.Problem)
 		} else {
-			for _, s := range entry.Flow.Steps {
+			f := entry.Flow
+			for _, name := range f.InOrder() {
+				saved.Fields = append(saved.Fields,
+					FlowField{name, f.Params[name], f.KindOf(name), slices.Contains(f.Optional, name), f.StepsUsing(name)})
+			}
+			for _, s := range f.Steps {
 				saved.Steps = append(saved.Steps, describeStep(s))
 			}
 		}
@@ -128,13 +154,13 @@ type FlowName struct {
 // FlowEdit is one change of a flow.
 type FlowEdit struct {
 	Name   string `json:"name"`
-	Change string `json:"change" enum:"rename,delete,drop,mark"`
+	Change string `json:"change" enum:"rename,delete,drop,mark,unmark,optional,required"`
 	// To is the flow's new name or the parameter's, and Value the text that becomes the parameter.
 	To    string `json:"to"`
 	Value string `json:"value"`
-	// Step numbers the step to drop, of a flow that the person saw with Of steps.
-	Step int `json:"step"`
-	Of   int `json:"of"`
+	// Steps numbers the steps to mark or the one to drop, of a flow that the person saw with Of steps.
+	Steps []int `json:"steps"`
+	Of    int   `json:"of"`
 }
 
 func (v flowCommands) editFlow(_ context.Context, edit FlowEdit) (err error) {
@@ -150,12 +176,16 @@ func (v flowCommands) editFlow(_ context.Context, edit FlowEdit) (err error) {
 	entry, err := s.Flows.Load(edit.Name)
 	switch {
 	case err != nil:
-	case edit.Change == "mark":
-		entry.Flow, err = entry.Flow.WithParam(strings.TrimSpace(edit.To), edit.Value)
-	case edit.Of != len(entry.Flow.Steps):
+	case edit.Change == "unmark":
+		entry.Flow, err = entry.Flow.WithoutParam(edit.To)
+	case edit.Change == "optional" || edit.Change == "required":
+		entry.Flow, err = entry.Flow.WithOptional(edit.To, edit.Change == "optional")
+	case edit.Of != len(entry.Flow.Steps) || len(edit.Steps) == 0:
 		return phrase.New("The flow has changed. Look at its steps again.")
+	case edit.Change == "mark":
+		entry.Flow, err = entry.Flow.WithParam(strings.TrimSpace(edit.To), edit.Value, edit.Steps...)
 	default:
-		entry.Flow, err = entry.Flow.WithoutStep(edit.Step)
+		entry.Flow, err = entry.Flow.WithoutStep(edit.Steps[0])
 	}
 	if err == nil {
 		_, _, err = s.Flows.Save(entry.Name, entry.Flow)
@@ -169,66 +199,4 @@ func explainFlow(err error) error {
 		return err
 	}
 	return phrase.New("That did not work: {cause}", fault.MessageOf(err))
-}
-
-// FlowStart asks for a replay.
-type FlowStart struct {
-	Name   string            `json:"name"`
-	Params map[string]string `json:"params"`
-}
-
-// startFlow returns once the replay is under way, and has the viewer follow it.
-func (v flowCommands) startFlow(_ context.Context, args FlowStart) error {
-	s := v.server
-	entry, err := s.Flows.Load(args.Name)
-	if err == nil {
-		_, err = entry.Flow.Accept(args.Params)
-	}
-	if err != nil {
-		return explainFlow(err)
-	}
-	ctx, stop := context.WithCancel(s.life)
-	run, agent := &FlowRun{Name: entry.Name, Of: len(entry.Flow.Steps), Phase: "running"}, "▶ "+quote.Cut(entry.Name, 40)
-	s.update(func() {
-		if s.flows.run != nil && s.flows.run.Phase == "running" {
-			err = phrase.New("Another flow is running. Wait for it, or stop it.")
-			return
-		}
-		s.flows.run, s.flows.stopRun, v.following, v.chosen = run, stop, agent, false
-	})
-	if err != nil {
-		stop()
-		return err
-	}
-	v.person.ForgetPress() // The view would otherwise stay with the page that they last used.
-	go v.guard(func() {
-		var outcome flow.Outcome
-		var err error
-		defer stop()
-		defer s.update(func() {
-			run.Phase, run.Code, run.Files = "stopped", cmp.Or(outcome.Code, string(fault.CodeOf(err))), outcome.Files
-			if outcome.Done() {
-				run.Phase = "done"
-			} else if ctx.Err() != nil {
-				run.Code = ""
-			}
-		})
-		outcome, err = s.RunFlow(ctx, agent, entry.Name, args.Params, func(index int) {
-			s.update(func() { run.Number, run.Step = index+1, describeStep(entry.Flow.Steps[index]) })
-		})
-	})
-	return nil
-}
-
-// endFlow stops the replay, or dismisses the result of one that has ended.
-func (v flowCommands) endFlow(context.Context, none) error {
-	s := v.server
-	s.update(func() {
-		if s.flows.run != nil && s.flows.run.Phase == "running" {
-			s.flows.stopRun()
-		} else {
-			s.flows.run = nil
-		}
-	})
-	return nil
 }

@@ -63,7 +63,9 @@ func (s *Server) hearSignIns(event browser.Event) {
 		} else if named.Origin == sent.Origin {
 			sent.Username = named.Username
 		}
-		if control := s.Control.State(); sent.Password != "" && (control.HoldAll || control.Tabs[tab.ID].Held) {
+		control := s.Control.State()
+		if sent.Password != "" && (control.HoldAll || control.Tabs[tab.ID].Held ||
+			s.recording() != nil && control.Tabs[tab.ID].Activity == nil) {
 			s.offer(sent)
 		}
 	})

@@ -5,11 +5,9 @@ import (
 	"context"
 
 	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/browser"
 )
-
-// privateContext is the context of the person's private tabs.
-const privateContext = "private"
 
 // A place is where a tab opens: a profile (empty for the default one) and a context (empty for none).
 type place struct {
@@ -24,7 +22,7 @@ type PlacedTab struct {
 func (v tabCommands) newPlacedTab(ctx context.Context, args PlacedTab) error {
 	in := place{profile: args.Profile}
 	if args.Profile == "" {
-		in.context = privateContext
+		in.context = flow.PrivateContext
 	}
 	return v.open(ctx, opening{address: browser.Blank, in: in}, false)
 }

@@ -23,11 +23,19 @@ type Recorded struct {
 
 var errNotRecording = phrase.New("Nothing is being recorded.")
 
+// recording returns what records the person now, if anything does.
+func (s *Server) recording() *recording.Recording {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.flows.recording == nil && s.flows.run != nil {
+		return s.flows.run.mending
+	}
+	return s.flows.recording
+}
+
 // record calls note with the recording, if one is running.
 func (s *Server) record(note func(*recording.Recording)) bool {
-	s.mu.Lock()
-	running := s.flows.recording
-	s.mu.Unlock()
+	running := s.recording()
 	if running != nil {
 		before := running.Steps()
 		if note(running); running.Steps() != before {
