@@ -3,22 +3,15 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { refOf, withSaw } from "../harness/index.ts";
 import { slowly, useBrowsing } from "./browsing.ts";
+import { extractWith, range } from "./extraction.ts";
 import { usePackages } from "./packages.ts";
 
 const browsing = useBrowsing();
 const { pillion, agent, site, open, act, snapshot } = browsing;
 usePackages(browsing);
 
-let files = 0;
 const read = (path: string) => readFileSync(join(agent.workDir, path), "utf8");
-
-async function extract(args: object): Promise<{ reply: string; rows: Record<string, string>[] }> {
-  const path = `rows-${++files}.json`;
-  const reply = await agent.ok("browser_extract", { ...args, path });
-  return { reply, rows: JSON.parse(read(path)) };
-}
-
-const range = (count: number) => Array.from({ length: count }, (_, n) => n);
+const extract = (args: object) => extractWith(agent, args);
 
 test("merged cells keep their columns, in a frame and in text mode too", async () => {
   const table = site.page(`<table><tr><th rowspan=2>Room<th rowspan=2>Floor<th colspan=2>Rate<tr><th>Day<th>Night
@@ -93,7 +86,7 @@ test("AG Grid is read by scrolling, with its pinned and undrawn columns", async 
   await open(`<script src=/npm/ag-grid-community/dist/ag-grid-community.min.js></script><div id=box style="height:500px;width:900px"></div>
     <script>agGrid.createGrid(box, {rowData: ${JSON.stringify(data)}, columnDefs: ${JSON.stringify(columns)}.map((field, n) => ({field, pinned: n === 0}))})</script>`);
   await agent.ok("browser_wait", { text: "0-1", timeoutMs: 30_000 });
-  expect((await extract({})).reply).toContain("the grid says that it has 150");
+  expect((await extract({})).reply).toContain("the page says that it has 150");
   const { reply, rows } = await extract({ next: "scroll" });
   expect(reply).toContain("150 rows. That is all.");
   expect(rows).toEqual(data);

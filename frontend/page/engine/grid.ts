@@ -25,18 +25,23 @@ function spanOf(cell: Element, name: "rowspan" | "colspan"): number {
   return given === 0 && name === "rowspan" ? Number.POSITIVE_INFINITY : Math.max(given || 1, 1);
 }
 
+/** A grid that is painted on a canvas has its rows inside that, where nothing is laid out. */
+export function isListed(element: Element): boolean {
+  return isRendered(element) || element.closest("canvas")?.checkVisibility() === true;
+}
+
 function cellsOf(row: Element): Element[] {
-  if (row instanceof HTMLTableRowElement) return [...row.cells].filter((cell) => cell.checkVisibility());
+  if (row instanceof HTMLTableRowElement) return [...row.cells].filter(isListed);
   return [...row.querySelectorAll(cellSelector)].filter(
-    (cell) => cell.closest(rowSelector) === row && isRendered(cell),
+    (cell) => cell.parentElement?.closest(`${rowSelector},${cellSelector}`) === row && isListed(cell),
   );
 }
 
 function rowsOf(table: Element): Element[] {
-  if (table instanceof HTMLTableElement) return [...table.rows].filter((row) => row.checkVisibility());
+  if (table instanceof HTMLTableElement) return [...table.rows].filter(isListed);
   // A grid may be put together from plain tables, but a grid within it is a separate grid.
   const own = (row: Element) => closest(row, "[role=table],[role=grid],[role=treegrid]") === table;
-  return [...table.querySelectorAll(rowSelector)].filter((row) => own(row) && isRendered(row));
+  return [...table.querySelectorAll(rowSelector)].filter((row) => own(row) && isListed(row));
 }
 
 export function gridOf(table: Element): GridRow[] {

@@ -68,6 +68,14 @@ export function redrawCount(): number {
   return latestRedraw;
 }
 
+/** What an element's attributes say about which record it shows. */
+export function recordOf({ attributes }: Element): string {
+  const keys = [...attributes].filter(
+    ({ name }) => recordAttribute.test(name) || /^(id|row-id|data-index)$/.test(name),
+  );
+  return keys.map(({ value }) => value).join(" ");
+}
+
 const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 
 function traitsOf(nodes: Node[]): Traits[] {

@@ -1,8 +1,10 @@
 // Finds the table, grid or list of similar cards to read rows from.
-import { tables } from "./grid";
+import { isListed, tables } from "./grid";
 import { closest, is, isRendered, lineage, selectAll } from "./tree";
 
 const smallestList = 2;
+/** In cells. A list of cards may win over a table that is smaller and has no headings. */
+const smallestTable = 4;
 
 /** What to read. With `cards`, the rows are what that selector matches in `root`; otherwise root is a table. */
 interface Source {
@@ -30,9 +32,10 @@ function pathOf(element: Element): string {
 }
 
 function tableSize(table: Element): number {
-  const isLayout = table.querySelector("table") !== null || is(table, "[role=presentation],[role=none]");
-  const cells = table.querySelectorAll("td,[role=cell],[role=gridcell]").length;
-  return isLayout || !isRendered(table) ? 0 : cells / (closest(table, "nav,aside,header,footer") ? 100 : 1);
+  const isHeaded = table.querySelector(":scope>thead,:scope>*>tr>th,[role=columnheader]") !== null;
+  const isLayout = (!isHeaded && table.querySelector("table") !== null) || is(table, "[role=presentation],[role=none]");
+  const cells = table.querySelectorAll("td,[role=cell],[role=gridcell]").length + (isHeaded ? smallestTable : 0);
+  return isLayout || !isListed(table) ? 0 : cells / (closest(table, "nav,aside,header,footer") ? 100 : 1);
 }
 
 /** The largest group of similar children of an element. If fields are given, each child must contain at least one. */
@@ -62,7 +65,7 @@ function largestWithin(scope: Element, fields: Field[]): Omit<Source, "path"> {
   const found = within(tables)
     .filter((table) => is(table, tables) && fits(table))
     .map((root) => ({ root, cards: "", size: tableSize(root) }));
-  if (fields.length > 0 || !found.some(({ size }) => size >= 4)) {
+  if (fields.length > 0 || !found.some(({ size }) => size >= smallestTable)) {
     const parents = within(":not(table,tbody,thead,tr,select,svg *):has(>*+*)");
     found.push(...parents.map((root) => ({ root, ...likeChildren(root, fields) })));
   }
@@ -83,7 +86,7 @@ export function findRows(node: Node | null, selector: string, fields: Field[]): 
   const badSelector = [selector, ...fields.map((field) => field.selector)].find((one) => one && !isSelector(one));
   if (badSelector) return { root: null, cards: "", path: "", size: 0, badSelector };
   const page = document.documentElement;
-  const given = selector ? selectAll(selector).filter(isRendered) : node ? [...lineage(node)].slice(0, 1) : [page];
+  const given = selector ? selectAll(selector).filter(isListed) : node ? [...lineage(node)].slice(0, 1) : [page];
   const [first] = given;
   const table = first && (is(first, `${tables},tbody,[role=rowgroup],tr,[role=row]`) || node) && closest(first, tables);
   let source: Omit<Source, "path"> = { root: null, cards: "", size: 0 };
@@ -96,5 +99,5 @@ export function findRows(node: Node | null, selector: string, fields: Field[]): 
 
 /** The element at a path that findRows gave. */
 export function rowsAt(path: string): Element | null {
-  return selectAll(path).find(isRendered) ?? null;
+  return selectAll(path).find(isListed) ?? null;
 }

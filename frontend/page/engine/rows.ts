@@ -1,116 +1,104 @@
 // Reads the rows of a table, a grid or a list of similar cards.
+import { fieldOf, headingOf, isPending, textOf } from "./cells";
 import { gridOf } from "./grid";
+import { recordOf } from "./identity";
 import type { Field } from "./lists";
-import { isPassword } from "./secrets";
-import { interactive } from "./selectors";
-import { isDisabled } from "./semantics";
-import { closest, is, isRendered, isVisible, lineage, nextFrame, selectAll, squeeze } from "./tree";
+import { controlBeyond, controlNamed, statedCount } from "./paging";
+import { drawn, roomAround, scrollerOf, spanWithin } from "./rowview";
+import { is, isRendered, selectAll, squeeze } from "./tree";
 
-const mask = "••••";
-
-function textOf(element: Element): string {
-  const field = is(element, "input,select,textarea")
-    ? element
-    : element.firstElementChild &&
-      element.querySelector("input:not([type=hidden],[type=submit],[type=button]),select,textarea");
-  if (field instanceof HTMLSelectElement) return Array.from(field.selectedOptions, ({ label }) => label).join(", ");
-  // biome-ignore lint/performance/useDomNodeTextContent: only the rendered text leaves out what is hidden.
-  const text = (element instanceof HTMLElement ? element.innerText : (element.textContent ?? "")).trim();
-  if (text) return text.replace(/[^\S\n]+/g, " ").replace(/ ?\n\s*/g, "\n");
-  if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type)) return String(field.checked);
-  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-    return field.value && isPassword(field) ? mask : field.value;
-  }
-  const picture = is(element, "img") ? element : element.querySelector("img[alt],[aria-label]");
-  return squeeze(picture?.getAttribute("alt") ?? picture?.ariaLabel ?? element.shadowRoot?.textContent);
+interface Drawn {
+  element: Element;
+  /** Its aria-rowindex or aria-posinset, or 0. */
+  index: number;
+  /** It has holes where no cell is drawn. */
+  cells: string[];
 }
 
-function fieldOf(row: Element, { selector, attribute }: Field): string {
-  const element =
-    !selector || selector === ":scope" ? row : (row.querySelector(selector) ?? (is(row, selector) && row));
-  if (!element) return "";
-  if (!attribute || (attribute === "value" && isPassword(element))) return textOf(element);
-  const value = element.getAttribute(attribute) ?? "";
-  return value && /^(href|src)$/.test(attribute) ? (URL.parse(value, document.baseURI)?.href ?? value) : value;
-}
-
-/** A row without its cells, for telling whether it has been read. */
-interface RowKey {
-  /** The same for as long as the row's element lasts. */
-  id: number;
-  hash: number;
-  /** Its aria-rowindex, or else how far down it is in the scroll container. */
-  place: number;
-  blank: boolean;
+interface Grid {
+  headings: string[];
+  rows: Drawn[];
+  footer: Drawn[];
+  /** How many rows hold no data, and how many of those are its head. */
+  others: number;
+  headRows: number;
 }
 
 const ids = new WeakMap<Element, number>();
 let lastId = 0;
-let lastRead: { element: Element; cells: string[] }[] = [];
+let lastRead: Drawn[] = [];
 
-function hashOf(cells: string[]): number {
-  const text = cells.join("\u0000");
-  let [low, high] = [17, 23];
-  for (let at = 0; at < text.length; at++) {
-    low = Math.imul(low ^ text.charCodeAt(at), 0x01000193);
-    high = Math.imul(high ^ text.charCodeAt(at), 0x5bd1e995) ^ (high >>> 13);
-  }
-  return (high >>> 12) * 2 ** 32 + (low >>> 0);
+/** A time that the page keeps up to date tells no row from another. */
+const relativeTime = /(about |less than )?(\d+|an?|a few) ?[a-z]{1,7} ago|just now|\d+ ?(秒|分钟|小时|天)前|刚刚/gi;
+
+function hashOf(text: string): number {
+  let hash = 17;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return hash >>> 0;
 }
 
-function scrollerOf(row: Element, axis: "x" | "y"): Element {
-  const scrolls = (box: Element) => {
-    const style = getComputedStyle(box);
-    const hidden = axis === "y" ? box.scrollHeight - box.clientHeight : box.scrollWidth - box.clientWidth;
-    return hidden > 1 && /auto|scroll/.test(axis === "y" ? style.overflowY : style.overflowX);
-  };
-  return [...lineage(row)].slice(1).find(scrolls) ?? document.scrollingElement ?? document.documentElement;
-}
+/** Whether a row is one cell across a wider table, as a group's title is. */
+const isTitle = ({ cells }: Drawn, headings: string[]) =>
+  Object.keys(cells).length === 1 && Object.keys(headings).length > 1;
 
-function topWithin(scroller: Element): (row: Element) => number {
-  const origin =
-    (scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top) - scroller.scrollTop;
-  return (row) => Math.round(row.getBoundingClientRect().top - origin);
-}
-
-interface Reading {
-  headings: string[];
-  keys: RowKey[];
-  /** Set when the places are row numbers. */
-  numbered: boolean;
-  /** The rows that a grid says it has, or 0. */
-  total: number;
-  /** Set when it has columns or cells that it did not draw. */
-  cellsUndrawn: boolean;
-}
-
-type Drawn = { element: Element; index: number; cells: string[] };
-
-function readGrid(table: Element, fields: Field[]): { headings: string[]; rows: Drawn[]; headRows: number } {
-  const grid = gridOf(table);
+function headingsOf(heads: (Element | undefined)[][]): string[] {
   const headings: string[] = [];
-  const heads = grid.filter(({ heading }) => heading);
-  heads.forEach(({ cells }, level) => {
+  heads.forEach((cells, level) => {
     cells.forEach((cell, column) => {
-      const words =
-        cell && cell !== heads[level - 1]?.cells[column] && !cell.querySelector("input") && squeeze(textOf(cell));
-      headings[column] = [headings[column], words].filter(Boolean).join(" / ");
+      const words = cell && cell !== heads[level - 1]?.[column] && headingOf(cell);
+      // A group may span a column that is hidden.
+      if (column in (heads.at(-1) ?? []) || heads.at(-1)?.some((leaf) => !leaf?.ariaColIndex))
+        headings[column] = [headings[column], words].filter(Boolean).join(" / ");
     });
   });
-  const rows = grid
-    .filter(({ heading }) => !heading)
-    .map(({ element, index, cells }) => ({
-      element,
-      index,
-      cells:
-        fields.length > 0
-          ? fields.map((field) => fieldOf(element, field))
-          : cells.map((cell) => (cell ? textOf(cell) : "")),
-    }));
-  return { headings, rows, headRows: heads.length };
+  return headings;
 }
 
-function readCards(root: Element, cards: string, fields: Field[]): Drawn[] {
+function readGrid(table: Element, fields: Field[]): Grid {
+  const grid = gridOf(table);
+  const firstBody = grid.findIndex(({ heading }) => !heading);
+  const heads = grid.slice(0, firstBody < 0 ? undefined : firstBody);
+  const headings = headingsOf(heads.map(({ cells }) => cells));
+  const names = heads
+    .at(-1)
+    ?.cells.map((cell) => cell && headingOf(cell))
+    .join("\n");
+  const body = grid.slice(heads.length).filter(({ heading, cells }) => {
+    const repeatsHead =
+      cells.some((cell) => cell && is(cell, "th")) && cells.map((cell) => cell && headingOf(cell)).join("\n") === names;
+    return !heading && !repeatsHead;
+  });
+  const rowOf = ({ element, index, cells }: (typeof body)[number]): Drawn => ({
+    element,
+    index,
+    cells:
+      fields.length > 0
+        ? fields.map((field) => fieldOf(element, field))
+        : cells.map((cell) => (cell ? textOf(cell) : "")),
+  });
+  // The row under the pointer is read last, once the others have shown what they keep out of sight.
+  const pointedAt = ({ element }: { element: Element }) => is(element, ":hover,:focus-within");
+  const early = body.map((row) => (pointedAt(row) ? undefined : rowOf(row)));
+  const [rows, footer]: [Drawn[], Drawn[]] = [[], []];
+  for (const [at, row] of body.entries()) {
+    const read = early[at] ?? rowOf(row);
+    const [only, second] = row.cells.filter(Boolean);
+    const across = only && !second && Object.keys(headings).length > 1;
+    // A spacer, a "Load more" and the note in an empty table are no data.
+    const words = across ? squeeze(only.textContent) : "";
+    if (
+      across &&
+      (words === squeeze(only.querySelector("button")?.textContent) || (body.length === 1 && row.cells.length > 1)) &&
+      !isPending(row.element, read.cells)
+    )
+      continue;
+    if (across && fields.length === 0) read.cells = Object.assign([], { [row.cells.indexOf(only)]: textOf(only) });
+    (row.element.parentElement?.localName === "tfoot" ? footer : rows).push(read);
+  }
+  return { headings, rows, footer, headRows: heads.length, others: grid.length - rows.length };
+}
+
+function readCards(root: Element, cards: string, fields: Field[]): Grid {
   const all = root === document.documentElement ? selectAll(cards) : [...root.querySelectorAll(cards)];
   const hasField = (card: Element) =>
     fields.length === 0 ||
@@ -119,20 +107,19 @@ function readCards(root: Element, cards: string, fields: Field[]): Drawn[] {
     { selector: "", attribute: "" },
     { selector: "a[href]", attribute: "href" },
   ];
-  return all
+  const rows = all
     .filter((card) => isRendered(card) && hasField(card))
     .map((element) => ({
       element,
       index: Number(element.ariaPosInSet),
       cells: (fields.length > 0 ? fields : whole).map((field) => fieldOf(element, field)),
     }));
+  return { headings: fields.length > 0 ? [] : ["text", "link"], rows, footer: [], others: 0, headRows: 0 };
 }
 
-type Grid = ReturnType<typeof readGrid>;
-
-/** Whether a row lacks a cell under one of these headings. A row of one cell is a group's title. */
+/** Whether a row lacks a cell under one of these headings. */
 function hasGaps(rows: Drawn[], headings: string[]): boolean {
-  return rows.some(({ cells }) => Object.keys(cells).length !== 1 && headings.some((_, column) => !(column in cells)));
+  return rows.some((row) => !isTitle(row, headings) && headings.some((_, column) => !(column in row.cells)));
 }
 
 /** Adds a later read's cells to the same rows of an earlier one, and reports whether any were new. */
@@ -156,6 +143,7 @@ async function fillColumns(table: Element, read: Grid, width: number): Promise<v
   const lacks = () => read.rows.some(({ cells }) => Object.keys(cells).length < width);
   const anyRow = gridOf(table).findLast(({ cells }) => cells.length > 0);
   const scroller = scrollerOf(anyRow?.cells.findLast(Boolean) ?? table, "x");
+  if (scroller.scrollWidth <= scroller.clientWidth) return;
   const [start, step] = [scroller.scrollLeft, Math.max(scroller.clientWidth * 0.8, 50)];
   for (let left = 0; lacks() && left < scroller.scrollWidth; left += step) {
     scroller.scrollTo({ left, behavior: "instant" });
@@ -170,81 +158,88 @@ async function fillColumns(table: Element, read: Grid, width: number): Promise<v
   scroller.scrollTo({ left: start, behavior: "instant" });
 }
 
-/** Waits for three frames. A busy page is late with them, and a hidden one draws none. */
-async function drawn(): Promise<void> {
-  for (let frames = 0, tries = 0; frames < 3 && tries < 12; tries++) {
-    if ((await nextFrame()) || document.hidden) frames++;
-  }
-}
-
-/** Reads the rows that are drawn now, and keeps their cells for rowCells. */
-export async function readRows(root: Element, cards: string, fields: Field[]): Promise<Reading> {
-  const read = cards ? { headings: [], rows: readCards(root, cards, fields), headRows: 0 } : readGrid(root, fields);
-  const numbered = read.rows.length > 0 && read.rows.every(({ index }) => index > 0);
+/** Reads the rows that are drawn now, and keeps their cells for rowCells. Go's script.Rows describes the result. */
+export async function readRows(root: Element, cards: string, fields: Field[]) {
+  const read = cards ? readCards(root, cards, fields) : readGrid(root, fields);
+  const { rows, headings } = read;
+  const numbered = rows.length > 0 && rows.every(({ index }) => index > 0);
   const width = fields.length === 0 && numbered ? Number(root.ariaColCount) : 0;
   if (width > 0) await fillColumns(root, read, width);
-  const topOf = read.rows[0] && !numbered && topWithin(scrollerOf(read.rows[0].element, "y"));
-  const filled = read.rows.filter(({ cells }) => cells.some(Boolean));
-  lastRead = read.rows;
+  const spanOf = spanWithin(rows[0] ? scrollerOf(rows[0].element, "y") : root);
+  const spans = new Map(rows.map((row) => [row, spanOf(row.element)]));
+  const topOf = (row: Drawn) => spans.get(row)?.top ?? 0;
+  // A list that reuses its elements leaves them in any order.
+  if (rows[0] && !numbered && getComputedStyle(rows[0].element).position === "absolute")
+    rows.sort((a, b) => topOf(a) - topOf(b));
+  lastRead = [...rows, ...read.footer];
+
+  const elements = rows.map(({ element }) => element);
+  const room = roomAround(elements);
+  const declared = Math.max(Number(root.ariaRowCount ?? elements[0]?.ariaSetSize) - read.others, 0);
+  const partly = room.roomAbove || room.roomBelow;
+  const stated = statedCount(
+    lastRead.map(({ element }) => element),
+    rows.filter((row) => !isTitle(row, headings)).length,
+    partly,
+  );
+  const columns = new Set(
+    [headings, ...rows.map(({ cells }) => cells)].flatMap((cells) => Object.keys(cells).map(Number)),
+  );
+  const filled = rows.filter(({ cells }) => cells.some(Boolean));
   return {
-    headings: cards && fields.length === 0 ? ["text", "link"] : Array.from(read.headings, (heading = "") => heading),
-    numbered,
-    total: Math.max(Number(root.ariaRowCount ?? read.rows[0]?.element.ariaSetSize) - read.headRows, 0),
-    cellsUndrawn: width > 0 && (read.headings.length < width || hasGaps(filled, read.headings)),
-    keys: read.rows.map(({ element, index, cells }) => {
+    headings: Array.from(fields.length > 0 ? [] : headings, (heading = "") => heading),
+    columns: fields.length > 0 ? [...fields.keys()] : [...columns].sort((a, b) => a - b),
+    footerRows: read.footer.length,
+    total: stated.total || declared,
+    from: stated.from,
+    ...room,
+    cellsUndrawn: width > 0 && (headings.length < width || hasGaps(filled, headings)),
+    keys: rows.map((row, at) => {
+      const { element, index, cells } = row;
       if (!ids.has(element)) ids.set(element, ++lastId);
-      const place = topOf ? topOf(element) : index;
-      return { id: ids.get(element) ?? 0, hash: hashOf(cells), place, blank: !cells.some(Boolean) };
+      const [{ top = 0, bottom = 0 } = {}, above] = [spans.get(row), rows[at - 1]];
+      const record = recordOf(element);
+      return {
+        node: ids.get(element) ?? 0,
+        record: record ? hashOf(record) : 0,
+        number: numbered ? index : 0,
+        top,
+        cells: Array.from(cells, (cell = "") => hashOf(cell.replace(relativeTime, "@"))),
+        title: fields.length === 0 && isTitle(row, headings),
+        pending: isPending(element, cells) || (partly && !cells.some(Boolean)),
+        apart:
+          numbered &&
+          above !== undefined &&
+          index > above.index + 1 &&
+          top - (spans.get(above)?.bottom ?? 0) >= (bottom - top) / 2,
+      };
     }),
   };
 }
 
-/** The cells of the latest read's rows at these positions. */
-export function rowCells(positions: number[]): string[][] {
-  return positions.map((position) => Array.from(lastRead[position]?.cells ?? [], (cell = "") => cell));
+/** The cells of the latest read's rows at these positions. Those of its footer come after the last. */
+export function rowCells(positions: number[], columns: number[]): string[][] {
+  return positions.map((position) => columns.map((column) => lastRead[position]?.cells[column] ?? ""));
 }
 
 /**
- * Scrolls a row of the latest read to the top of the view, or with -1 goes to the first row. It
- * reports whether anything moved.
+ * Brings the end of a row of the latest read near the top of the view, or with -1 goes to the first row.
+ * With `onward` it goes half a view further instead. It reports whether anything moved.
  */
-export async function scrollRows(position: number): Promise<boolean> {
+export async function scrollRows(position: number, onward: boolean): Promise<boolean> {
   const row = lastRead[Math.max(position, 0)]?.element;
-  if (!row) return false;
+  if (!row?.isConnected) return row !== undefined;
   const scroller = scrollerOf(row, "y");
-  const before = scroller.scrollTop;
-  // Stop short of the very top, where a heading may cover the row, but always scroll a little, for a row
-  // taller than the viewport.
-  const top =
-    position < 0
-      ? 0
-      : Math.max(topWithin(scroller)(row) - scroller.clientHeight / 4, before + scroller.clientHeight / 2);
-  scroller.scrollTo({ top, behavior: "instant" });
+  const { scrollTop, clientHeight } = scroller;
+  const toRow = position < 0 ? 0 : spanWithin(scroller)(row).bottom - clientHeight / 4;
+  scroller.scrollTo({ top: onward ? scrollTop + clientHeight / 2 : toRow, behavior: "instant" });
   await drawn();
-  return Math.abs(scroller.scrollTop - before) >= 1;
+  return Math.abs(scroller.scrollTop - scrollTop) >= 1;
 }
 
-/** The next-page control, found by its whole label or else by some of its words. A disabled one does not count. */
-export function nextControl(name: string): { control: Element | null; named: boolean } {
-  const wanted = squeeze(name).toLowerCase();
-  const rows = new Set(lastRead.map(({ element }) => element));
-  const labelsOf = (control: Element) =>
-    [control.textContent, control.ariaLabel, control.getAttribute("title"), control.getAttribute("value")].map(
-      (label) => squeeze(label).toLowerCase(),
-    );
-  const controls = selectAll(`${interactive},[onclick],[tabindex],[class*=next],[class*=more]`).filter(
-    (control) =>
-      (control.textContent?.length ?? 0) < 200 &&
-      labelsOf(control).some((label) => label.includes(wanted)) &&
-      isVisible(control) &&
-      ![...lineage(control)].some((above) => rows.has(above)),
-  );
-  const exact = controls.filter((control) => labelsOf(control).includes(wanted));
-  const worded = (label: string) => ` ${label.replace(/[^\p{L}\p{N}]+/gu, " ")} `.includes(` ${wanted} `);
-  const fitting =
-    exact.length > 0 || /^\d+$/.test(wanted) ? exact : controls.filter((control) => labelsOf(control).some(worded));
-  const isOff = (control: Element) =>
-    isDisabled(control) || closest(control, ".disabled,[aria-current=page]") !== undefined;
-  const innermost = fitting.filter((control) => !fitting.some((other) => other !== control && control.contains(other)));
-  return { control: innermost.find((control) => !isOff(control)) ?? null, named: fitting.length > 0 };
+const rowsRead = () => lastRead.map(({ element }) => element);
+
+/** The control with a name, outside the rows. With no name, one that says that it leads to later rows or earlier ones. */
+export function nextControl(name: string, back: boolean) {
+  return name ? controlNamed(name, rowsRead()) : controlBeyond(back, rowsRead());
 }

@@ -1,25 +1,21 @@
 package step
 
 import (
-	"cmp"
 	"context"
 	"reflect"
 	"slices"
-	"strconv"
-	"time"
+	"strings"
 
-	"pillion/backend/internal/base/retry"
+	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/pattern"
+	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/sheet"
-	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/script"
 )
 
 const (
-	// rowsTimeout is how long rows may take to appear once their page or request has come in.
-	rowsTimeout = 3 * time.Second
 	cellsAtOnce = 2000
-	// minBudget is the small budget with which a click on Next watches the page, since no diff is shown.
-	minBudget = 400
 	// Scroll is the Next of a grid or list that draws more rows as it is scrolled.
 	Scroll = "scroll"
 )
@@ -28,9 +24,13 @@ const (
 type Extraction struct {
 	Ref, Selector string
 	Fields        []script.RowField
+	// Names are those of the fields, and Key the column that tells rows apart.
+	Names []string
+	Key   string
 	// Next is the name of a control, the number of the next page's link, Scroll, or empty.
 	Next    string
 	MaxRows int
+	Path    string
 }
 
 // End is why an extraction ended.
@@ -45,6 +45,7 @@ const (
 	// OnePage means that no Next was given, and NoControl that the first page has none of that name.
 	OnePage
 	NoControl
+	// LastPage is the last page, or the end of what scrolls.
 	LastPage
 	// Unchanged means that Next brought the same rows again, and OtherColumns that it led to another table or to none.
 	Unchanged
@@ -53,28 +54,39 @@ const (
 	Skipped
 )
 
-// Extracted is an extraction's progress. It keeps no cells, and only one page's row keys.
+// Extracted is an extraction's progress. It keeps no cells but those of a key.
 type Extracted struct {
 	Headings []string
 	// Rows and Pages count from the start, and Earlier the rows that earlier calls read.
 	Rows, Pages, Earlier int
-	// Total is how many rows the grid says that it has, or 0.
-	Total        int
-	CellsUndrawn bool
-	Ended        End
+	// Titles counts the rows that are a group's title or a footer, which a page's total leaves out.
+	Titles int
+	// Total is how many rows the page says that there are, or 0.
+	Total int
+	// Placeholders counts the rows that never got their values, and Repeated those left out for a key that had come.
+	Placeholders, Repeated int
+	CellsUndrawn           bool
+	// RowsUndrawn is set when the list has room for rows that were not read, and BeganLate when it has earlier pages.
+	RowsUndrawn, BeganLate bool
+	// Onward names a control that would lead to more rows. Failed and Running name a request that may have had some.
+	Onward, Failed, Running string
+	Ended                   End
+	// Start is the address where it began.
+	Start string
 
 	// File lets the caller continue writing the same file.
 	File *sheet.File
 
-	asked  Extraction
-	source rowSource
-	// shown has the keys of the latest read, whose rows have all been emitted, and first has those of the first page.
-	shown, first []script.RowKey
-	// place is the position of the last row emitted while scrolling.
-	place int
-	// turning is set from the click on Next until its rows have been emitted.
-	turning bool
+	asked   Extraction
+	source  rowSource
+	columns []int
+	// keyColumn is the index of the key in a row that is emitted, or -1.
+	keyColumn int
+	keys      map[string]bool
+	// first is the first read, which shows that a list has wrapped around or is back at its start.
+	first   []locator.Row
 	reloads int64
+	place
 }
 
 // extractor is an extraction in progress.
@@ -82,193 +94,170 @@ type extractor struct {
 	*Session
 	*Extracted
 	take func(*Extracted, [][]string) error
+	patience
 }
 
 // Extract passes each row to take once. It resumes the agent's last extraction if that was the
 // same one and was cut short.
 func (s *Session) Extract(asked Extraction, take func(progress *Extracted, rows [][]string) error) (*Extracted, error) {
-	x := &extractor{Session: s, Extracted: &Extracted{asked: asked}}
-	if earlier := s.memory.extractions[s.Control.Agent()]; earlier != nil && reflect.DeepEqual(earlier.asked, asked) &&
-		x.stillShows(earlier) {
-		x.Extracted, earlier.Earlier = earlier, earlier.Rows
+	x := &extractor{Session: s, Extracted: &Extracted{asked: asked, keyColumn: -1}, take: take}
+	agent := s.Control.Agent()
+	if err := x.takeUp(s.gate.unfinished.of(agent)); err != nil {
+		return x.Extracted, err
 	}
-	x.take = take
-	err := x.run()
-	delete(s.memory.extractions, s.Control.Agent())
+	err := x.walk()
 	if err != nil {
 		x.Ended = Interrupted
 	}
-	if x.Ended <= OutOfTime && x.Pages > 0 {
-		s.memory.extractions[s.Control.Agent()] = x.Extracted
+	if x.Ended > OutOfTime {
+		s.gate.unfinished.keep(agent, nil)
+	} else if x.Pages > 0 {
+		s.gate.unfinished.keep(agent, x.Extracted)
 	}
 	return x.Extracted, err
 }
 
-// stillShows reports whether the tab is where an extraction left it, or at the page that it had just asked for.
-func (x *extractor) stillShows(earlier *Extracted) bool {
-	rows, err := x.readRows(&earlier.source)
-	if err != nil || len(rows.Keys) == 0 || earlier.reloads != x.Tab.State.Reloads() {
-		return false
+// takeUp goes on with an earlier extraction if the tab is where that left it. Otherwise it begins anew.
+func (x *extractor) takeUp(earlier *Extracted) (err error) {
+	asked := x.asked
+	sameFile := earlier != nil && earlier.File != nil && earlier.asked.Path == asked.Path
+	if earlier != nil {
+		asked.Path = earlier.asked.Path
 	}
-	return earlier.asked.Next == Scroll || sameRows(rows.Keys, earlier.shown) ||
-		earlier.turning && !sameRows(rows.Keys, earlier.first)
-}
-
-func (x *extractor) run() (err error) {
-	if x.Pages == 0 {
-		if x.source, err = x.findSource(x.asked); err != nil {
-			return err
-		}
-		x.reloads = x.Tab.State.Reloads()
-	}
-	if x.asked.Next == Scroll {
-		return x.scrollThrough()
-	}
-	return x.pageThrough()
-}
-
-func (x *extractor) hasTimeFor(longest time.Duration) bool {
-	deadline, has := x.Ctx.Deadline()
-	return !has || time.Until(deadline) > max(longest, usualStep+rowsTimeout)+replyTime
-}
-
-func (x *extractor) pageThrough() error {
-	rows, err := x.readRows(&x.source)
-	for longest := time.Duration(0); err == nil; {
-		began := time.Now()
-		var more bool
-		if more, err = x.takePage(rows); !more {
-			return err
-		}
-		if x.Ended = OutOfTime; !x.hasTimeFor(longest) {
+	if earlier != nil && reflect.DeepEqual(earlier.asked, asked) {
+		if resumed := (&extractor{Session: x.Session, Extracted: earlier}); resumed.isWhereItWas() {
+			earlier.asked, earlier.Earlier, x.Extracted = x.asked, earlier.Rows, earlier
 			return nil
 		}
-		if more, err = x.turnPage(); !more {
-			return err
+		// A ref does not outlive its document.
+		if rows, err := x.readRows(&earlier.source); err == nil && locator.AlikeRows(earlier.first, rows.Keys) {
+			x.source = earlier.source
+		} else if sameFile && x.Tab.Info().URL != earlier.Start {
+			return fault.New(fault.InvalidRequest, "The tab is no longer where this extraction stopped, after %d rows. "+
+				"Open its first page again, %s, and repeat the call: the file is then written anew.",
+				earlier.Rows, x.Redactor.Text(earlier.Start))
 		}
-		if rows, err = x.awaitRows(func(rows script.Rows) bool {
-			return len(rows.Keys) > 0 && !sameRows(rows.Keys, x.shown)
-		}); err == nil && sameRows(rows.Keys, x.shown) {
-			x.Ended = Unchanged
-			return nil
-		}
-		longest = max(longest, time.Since(began))
+	}
+	if sameFile {
+		x.File = earlier.File
+	}
+	if x.Start, x.reloads, x.tab = x.Tab.Info().URL, x.Tab.State.Reloads(), x.Tab.ID; x.source.Root == 0 {
+		x.source, err = x.findSource(x.asked)
 	}
 	return err
 }
 
-// takePage emits the new rows of a read, and reports whether to continue.
-func (x *extractor) takePage(rows script.Rows) (more bool, err error) {
-	switch {
-	case x.Pages > 0 && sameRows(rows.Keys, x.shown):
-		return true, nil
-	case x.Pages > 0 && (len(rows.Keys) == 0 || !slices.Equal(rows.Headings, x.Headings)):
-		x.Ended = OtherColumns
-		return false, nil
-	case x.Pages > 0 && sameRows(rows.Keys, x.first):
-		x.Ended = LastPage // It has wrapped around to the first page.
-		return false, nil
+// isWhereItWas reports whether the tab shows the rows that were read last, or the page that had just been asked for.
+func (x *extractor) isWhereItWas() bool {
+	rows, err := x.readRows(&x.source)
+	if err != nil || len(rows.Keys) == 0 || x.tab != x.Tab.ID || x.reloads != x.Tab.State.Reloads() {
+		return false
 	}
-	var fresh []int
-	for position := alreadyRead(x.shown, rows.Keys); position < len(rows.Keys); position++ {
-		fresh = append(fresh, position)
+	seen := x.locate(rows)
+	if seen.joined && len(seen.fresh) == 0 {
+		x.turning, x.move = false, scrolled // The click has had no effect, so it is made again.
 	}
-	if more, err = x.give(rows, fresh); x.asked.Next == "" && more {
-		x.Ended, more = OnePage, false
-	}
-	return more, err
+	return seen.joined || x.turning && !locator.AlikeRows(x.first, rows.Keys)
 }
 
-func sameRows(a, b []script.RowKey) bool {
-	return slices.EqualFunc(a, b, func(a, b script.RowKey) bool { return a.Hash == b.Hash })
+// begin takes the columns from the first read.
+func (x *extractor) begin(rows script.Rows) error {
+	x.columns, x.first = rows.Columns, rows.Keys
+	if x.Headings = x.headingsOf(rows); x.asked.Key == "" {
+		return nil
+	}
+	names := x.asked.Names
+	if names == nil {
+		names = sheet.Columns(x.Headings, len(x.columns))
+	}
+	if x.keyColumn = slices.Index(names, x.asked.Key); x.keyColumn < 0 {
+		letters := pattern.LettersOf(x.asked.Key)
+		x.keyColumn = slices.IndexFunc(names, func(name string) bool { return letters != "" && pattern.LettersOf(name) == letters })
+	}
+	if x.keys = map[string]bool{}; x.keyColumn < 0 {
+		return fault.Invalid("key must name a column. They are: %s", x.Redactor.Text(quote.Cut(strings.Join(names, ", "), 600)))
+	}
+	return nil
 }
 
-// alreadyRead counts the rows at the start of a read that the previous read also had. Equal text alone does not make a
-// row the same one: either all the old rows are still there, or the very same elements are.
-func alreadyRead(before, now []script.RowKey) int {
-	if len(now) > len(before) && sameRows(now[:len(before)], before) {
-		return len(before)
-	}
-	isSame := func(a, b script.RowKey) bool { return a.ID == b.ID && a.Hash == b.Hash }
-	if len(now) > 0 {
-		if start := slices.IndexFunc(before, func(key script.RowKey) bool { return isSame(key, now[0]) }); start > 0 {
-			if kept := len(before) - start; kept <= len(now) && slices.EqualFunc(before[start:], now[:kept], isSame) {
-				return kept
-			}
+func (x *extractor) headingsOf(rows script.Rows) (headings []string) {
+	for _, column := range x.columns {
+		if column < len(rows.Headings) {
+			headings = append(headings, rows.Headings[column])
 		}
 	}
-	// Rows that stay may change their text, as "2 minutes ago" does.
-	if len(now) > len(before) &&
-		slices.EqualFunc(before, now[:len(before)], func(a, b script.RowKey) bool { return a.ID == b.ID }) {
-		return len(before)
+	return headings
+}
+
+func (x *extractor) cellsAt(positions []int) (cells [][]string, err error) {
+	for some := range slices.Chunk(positions, cellsAtOnce) {
+		if err := x.Read(func(ctx context.Context) error {
+			read, err := x.source.document.Engine().RowCells(ctx, some, x.columns)
+			cells = append(cells, read...)
+			return err
+		}); err != nil {
+			return nil, err
+		}
 	}
-	return 0
+	return cells, nil
 }
 
 // give emits the rows at these positions of a read, and reports whether there is room for more. It emits them in one
 // batch, so an interrupted extraction has emitted either all of a read or none of it.
 func (x *extractor) give(rows script.Rows, positions []int) (more bool, err error) {
-	room := len(positions) + 1
-	if x.asked.MaxRows > 0 {
-		room = x.asked.MaxRows - x.Rows
-	}
-	var cells [][]string
-	for some := range slices.Chunk(positions[:min(len(positions), room)], cellsAtOnce) {
-		if err := x.Read(func(ctx context.Context) error {
-			read, err := x.source.document.Engine().RowCells(ctx, some)
-			cells = append(cells, read...)
-			return err
-		}); err != nil {
-			return false, err
+	// A table with no head may get wider.
+	for _, column := range rows.Columns {
+		if len(x.columns) == 0 || column > x.columns[len(x.columns)-1] {
+			x.columns = append(x.columns, column)
 		}
+		x.CellsUndrawn = x.CellsUndrawn || rows.CellsUndrawn || !slices.Contains(x.columns, column)
 	}
-	if x.Pages == 0 {
-		x.Headings, x.first = rows.Headings, rows.Keys
-	}
-	x.Total, x.CellsUndrawn = rows.Total, x.CellsUndrawn || rows.CellsUndrawn
-	if err := x.take(x.Extracted, cells); err != nil {
+	cells, err := x.cellsAt(positions)
+	if err != nil {
 		return false, err
 	}
-	x.Rows, x.Pages, x.shown, x.turning = x.Rows+len(cells), x.Pages+1, rows.Keys, false
-	if len(positions) > room || len(positions) == room && x.asked.Next != "" {
-		x.Ended = AtMaxRows
-		return false, nil
-	}
-	return true, nil
-}
-
-// turnPage clicks the next-page control, and reports whether there was one.
-func (x *extractor) turnPage() (turned bool, err error) {
-	name := x.asked.Next
-	if number, err := strconv.Atoi(name); err == nil {
-		name = strconv.Itoa(number + x.Pages - 1)
-	}
-	control, named, err := x.findControl(name)
-	if err != nil || control.Node == 0 {
-		if x.Ended = LastPage; !named && x.Pages == 1 {
-			x.Ended = NoControl
+	var kept [][]string
+	here := map[string]bool{}
+	titles, placeholders, repeated, full := 0, 0, 0, false
+	for i, row := range cells {
+		isData := positions[i] < len(rows.Keys) && !rows.Keys[positions[i]].Title
+		if key := x.keyOf(row); key != "" && isData {
+			if here[key] {
+				return false, fault.Invalid("Two rows have %s in the column %s, so it cannot be the key. Give another, or none.",
+					quote.Value(x.Redactor.Text(key)), quote.Value(x.asked.Key))
+			}
+			if here[key] = true; x.keys[key] {
+				repeated++
+				continue
+			}
 		}
+		if full = x.asked.MaxRows > 0 && x.Rows+len(kept) >= x.asked.MaxRows; full {
+			break
+		}
+		if kept = append(kept, row); !isData {
+			titles++
+		} else if rows.Keys[positions[i]].Pending {
+			placeholders++
+		}
+	}
+	if err := x.take(x.Extracted, kept); err != nil {
 		return false, err
 	}
-	result, err := x.actor(minBudget).Do(x.Ctx, action.Step{
-		Op: action.Click, Target: action.Target{Ref: control.Ref}, Force: true,
-	})
-	x.turning = result.Input != action.NotSent
-	if err = cmp.Or(err, result.Refusal); err == nil && x.Page.State().LoadError != "" {
-		err = LoadFailure(x.Page.State())
+	for key := range here {
+		x.keys[key] = true
 	}
-	return err == nil, err
+	x.Rows, x.Titles, x.Placeholders, x.Repeated = x.Rows+len(kept), x.Titles+titles, x.Placeholders+placeholders, x.Repeated+repeated
+	return !full && (x.asked.MaxRows == 0 || x.Rows < x.asked.MaxRows || x.asked.Next == "" || x.MeetsTotal()), nil
 }
 
-// awaitRows reads again until ready is true of the rows, or it times out.
-func (x *extractor) awaitRows(ready func(script.Rows) bool) (rows script.Rows, err error) {
-	err = retry.Until(x.NextChange, func(waited time.Duration) (_ bool, err error) {
-		if rows, err = x.readRows(&x.source); err != nil || ready(rows) {
-			return true, err
-		}
-		// While a request runs, the rows may be on their way.
-		idle := x.Page.Requests().IdleFor(rowsTimeout / 6)
-		return waited > rowsTimeout && (idle || !x.hasTimeFor(0) || waited > 5*rowsTimeout), nil
-	})
-	return rows, err
+func (x *extractor) keyOf(row []string) string {
+	if x.keyColumn < 0 {
+		return ""
+	}
+	return row[x.keyColumn]
+}
+
+// MeetsTotal reports whether the page states a total, and as many rows have been read.
+func (e *Extracted) MeetsTotal() bool {
+	return e.Total > 0 && (e.Rows == e.Total || e.Rows-e.Titles == e.Total)
 }

@@ -8,7 +8,6 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/page"
-	"pillion/backend/internal/tab/script"
 )
 
 func TestAFailureIsWordedByHowFarTheInputGot(t *testing.T) {
@@ -46,18 +45,6 @@ func TestAToastIsShownOnlyIfWholeTextsSpellIt(t *testing.T) {
 	assert.True(t, spells(texts, "savedorder7"))
 	assert.False(t, spells(texts, "savedorder"))
 	assert.False(t, spells(texts, "savedundo"))
-}
-
-func TestRowsCountAsReadOnlyIfTheyStayed(t *testing.T) {
-	keys := func(ids ...int64) (keys []script.RowKey) {
-		for _, id := range ids {
-			keys = append(keys, script.RowKey{ID: id, Hash: id % 10})
-		}
-		return keys
-	}
-	assert.Equal(t, 2, alreadyRead(keys(1, 2), keys(1, 2, 3)), "more were added")
-	assert.Equal(t, 1, alreadyRead(keys(1, 2), keys(2, 3)), "the first has left")
-	assert.Equal(t, 0, alreadyRead(keys(1, 2), keys(12, 13)), "another page starts with an equal row")
 }
 
 func TestPlaceholderCoordinatesAreNoPoint(t *testing.T) {

@@ -94,7 +94,8 @@ type Gate struct {
 	mu       sync.Mutex
 	memories map[*browser.Tab]*memory
 
-	late lateFailures
+	late       lateFailures
+	unfinished unfinished
 }
 
 // OpenGate starts to follow the browsers' tabs. It calls list with each session for the timeline, once that has ended.

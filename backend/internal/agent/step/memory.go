@@ -29,8 +29,6 @@ type memory struct {
 	// witness follows the latest action. If its writes were open at the reply, unanswered is its evidence so far.
 	witness    *evidence.Witness
 	unanswered *atomic.Pointer[evidence.Evidence]
-	// extractions has each agent's last extraction, if it was cut short.
-	extractions map[string]*Extracted
 }
 
 func (g *Gate) memoryOf(tab *browser.Tab) *memory {
@@ -38,7 +36,7 @@ func (g *Gate) memoryOf(tab *browser.Tab) *memory {
 	defer g.mu.Unlock()
 	known := g.memories[tab]
 	if known == nil {
-		known = &memory{refs: snapshot.NewMemory(g.refs), reloadsSeen: map[string]int64{}, extractions: map[string]*Extracted{}}
+		known = &memory{refs: snapshot.NewMemory(g.refs), reloadsSeen: map[string]int64{}}
 		if tab.Err() == nil {
 			g.memories[tab] = known
 		}

@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/tab/page"
@@ -73,7 +74,7 @@ func (s *Session) readRows(source *rowSource) (rows script.Rows, err error) {
 		rows, err = source.document.Engine().ReadRows(ctx, source.Root, source.Cards, source.fields)
 		// Ids start again in each document.
 		for i := range rows.Keys {
-			rows.Keys[i].ID += source.document.Serial << 32
+			rows.Keys[i].Node += source.document.Serial << 32
 		}
 		return err
 	})
@@ -111,19 +112,40 @@ func (s *Session) findAgain(ctx context.Context, source *rowSource) (found bool,
 	return true, nil
 }
 
+type pager struct {
+	script.NextControl
+	ref string
+}
+
 // findControl looks beside the rows, and then in the frames around them.
-func (x *extractor) findControl(name string) (control snapshot.Element, named bool, err error) {
-	err = x.Read(func(ctx context.Context) error {
+func (x *extractor) findControl(name string, back bool) (found pager, err error) {
+	err = x.Read(func(ctx context.Context) (err error) {
 		for d := x.source.document; d != nil; d = d.Frame.Parent.Document() {
-			found, err := d.Engine().NextControl(ctx, name)
-			if named = found.Named; err == nil && found.Control != 0 {
-				control, err = x.View.Describe(ctx, d, found.Control)
+			if found.NextControl, err = d.Engine().NextControl(ctx, name, back); err == nil && found.Control != 0 {
+				var element snapshot.Element
+				element, err = x.View.Describe(ctx, d, found.Control)
+				found.ref = element.Ref
 			}
-			if err != nil || named || d.Frame.Parent == nil {
+			if err != nil || found.Named || d.Frame.Parent == nil {
 				return err
 			}
 		}
 		return page.ErrDocumentGone
 	})
-	return control, named, err
+	return found, err
+}
+
+// unfinished has each agent's last extraction, if it was cut short. It outlives the tab, as its file does.
+type unfinished struct{ byAgent sync.Map }
+
+func (u *unfinished) of(agent string) *Extracted {
+	kept, _ := u.byAgent.Load(agent)
+	extracted, _ := kept.(*Extracted)
+	return extracted
+}
+
+func (u *unfinished) keep(agent string, e *Extracted) {
+	if u.byAgent.Delete(agent); e != nil {
+		u.byAgent.Store(agent, e)
+	}
 }

@@ -55,14 +55,33 @@ func Columns(headings []string, width int) []string {
 
 const jsonEnd = "\n]\n"
 
-// Add appends rows. It refuses a file that something else has changed since the last Add.
-func (f *File) Add(rows [][]string) error {
+// open refuses a file that something else has changed since the last write.
+func (f *File) open() (*os.File, error) {
 	file, err := os.OpenFile(f.Path, os.O_WRONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err != nil || info.Size() != f.size {
+		return nil, errors.Join(errors.New("it has been changed by something else"), file.Close())
+	}
+	return file, nil
+}
+
+// Clear empties the file, to begin again.
+func (f *File) Clear(columns []string) error {
+	file, err := f.open()
 	if err != nil {
 		return err
 	}
-	if info, err := file.Stat(); err != nil || info.Size() != f.size {
-		return errors.Join(errors.New("it has been changed by something else"), file.Close())
+	*f = *New(f.Path, columns)
+	return errors.Join(file.Truncate(0), file.Close())
+}
+
+// Add appends rows.
+func (f *File) Add(rows [][]string) error {
+	file, err := f.open()
+	if err != nil {
+		return err
 	}
 	at, text := f.size, f.csv
 	if f.isJSON {

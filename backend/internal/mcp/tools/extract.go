@@ -3,7 +3,6 @@ package tools
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"pillion/backend/internal/agent/step"
@@ -27,6 +26,7 @@ type extractArgs struct {
 	Selector string   `json:"selector" doc:"A table, a list or its items. Default: the page's main one"`
 	Fields   []string `json:"fields" doc:"\"name=selector\" or \"name=selector@attribute\", within each row"`
 	Next     string   `json:"next" is:"words" doc:"Name of the next-page or load-more control; \"2\" for numbered pages; or \"scroll\""`
+	Key      string   `json:"key" is:"words" doc:"Column that tells rows apart"`
 	MaxRows  int      `json:"maxRows"`
 	Path     string   `json:"path" doc:"New .csv or .json file"`
 	Common
@@ -38,9 +38,10 @@ var extractTool = define("browser_extract", acts,
 // An @ within brackets or quotes belongs to the selector.
 var fieldForm = regexp.MustCompile(`(?s)^([^=]+)=(.*?)(?:@([\w:-]+))?$`)
 
-func (a extractArgs) parse() (asked step.Extraction, names []string, err error) {
+func (a extractArgs) parse() (asked step.Extraction, err error) {
 	asked = step.Extraction{
 		Ref: snapshot.CleanRef(a.Ref), Selector: a.Selector, Next: strings.TrimSpace(a.Next), MaxRows: max(a.MaxRows, 0),
+		Key: strings.TrimSpace(a.Key), Path: strings.TrimSpace(a.Path),
 	}
 	if asked.Ref == action.PageRef {
 		asked.Ref = ""
@@ -50,22 +51,22 @@ func (a extractArgs) parse() (asked step.Extraction, names []string, err error) 
 	}
 	switch {
 	case asked.Ref != "" && a.Selector != "":
-		return asked, nil, fault.Invalid("Give ref or selector, and not both.")
+		return asked, fault.Invalid("Give ref or selector, and not both.")
 	case a.Path != "" && !sheet.Knows(strings.TrimSpace(a.Path)):
-		return asked, nil, fault.Invalid("path must end in .csv or .json, and is %s.", quote.Value(a.Path))
+		return asked, fault.Invalid("path must end in .csv or .json, and is %s.", quote.Value(a.Path))
 	case len(a.Fields) > maxFields:
-		return asked, nil, fault.Invalid("A row has at most %d fields.", maxFields)
+		return asked, fault.Invalid("A row has at most %d fields.", maxFields)
 	}
 	for _, field := range a.Fields {
 		parts := fieldForm.FindStringSubmatch(strings.TrimSpace(field))
 		if parts == nil {
-			return asked, nil, fault.Invalid(`The field %s has no name. Write it as "price=.amount" or "link=a@href".`,
+			return asked, fault.Invalid(`The field %s has no name. Write it as "price=.amount" or "link=a@href".`,
 				quote.Value(field))
 		}
-		names = append(names, strings.TrimSpace(parts[1]))
+		asked.Names = append(asked.Names, strings.TrimSpace(parts[1]))
 		asked.Fields = append(asked.Fields, script.RowField{Selector: strings.TrimSpace(parts[2]), Attribute: parts[3]})
 	}
-	return asked, names, nil
+	return asked, nil
 }
 
 // collector receives an extraction's rows. It writes them to the file, and keeps the first ones for the reply.
@@ -80,7 +81,7 @@ type collector struct {
 }
 
 func extract(c *call, args extractArgs) error {
-	asked, names, err := args.parse()
+	asked, err := args.parse()
 	if err != nil {
 		return err
 	}
@@ -88,7 +89,7 @@ func extract(c *call, args extractArgs) error {
 		return err
 	}
 	c.RecordTarget(asked.Ref)
-	rows := &collector{call: c, path: args.Path, columns: names, room: c.reply.limit}
+	rows := &collector{call: c, path: args.Path, columns: asked.Names, room: c.reply.limit}
 	got, err := c.Extract(asked, rows.take)
 	if got.Pages == 0 {
 		return err
@@ -96,11 +97,13 @@ func extract(c *call, args extractArgs) error {
 	if c.Ctx.Err() == nil {
 		c.reply.say(c.header())
 	}
-	if rows.report(got, asked); c.value != nil {
+	verdict := verdictOn(got, asked, err)
+	if rows.report(got, asked, verdict.words); c.value != nil {
 		c.value.takeRows(nil, nil)
 	}
-	if !mayBeAll(got) {
-		c.Last().After.Missing = howItEnded(got, asked)
+	// A script that gives no next may be turning the pages itself.
+	if verdict.lacks && (c.value == nil || got.Ended != step.OnePage) {
+		c.Last().After.Missing = verdict.words
 	}
 	return err
 }
@@ -129,9 +132,13 @@ func (r *collector) take(progress *step.Extracted, rows [][]string) error {
 		return nil
 	}
 	if err := r.file.Add(rows); err != nil {
-		return fault.New(fault.NotAllowed, "%s could not be written (%v). Call again with another path.", r.file.Path, err)
+		return unwritable(r.file, err)
 	}
 	return nil
+}
+
+func unwritable(file *sheet.File, err error) error {
+	return fault.New(fault.NotAllowed, "%s could not be written (%v). Call again with another path.", file.Path, err)
 }
 
 // start names the columns, and makes the file unless it is the one that an earlier call left unfinished.
@@ -149,8 +156,13 @@ func (r *collector) start(progress *step.Extracted, rows [][]string) error {
 	if r.path == "" {
 		return nil
 	}
+	// A file that has been deleted since is made again.
 	if path, err := r.Files().ForReading(r.path); err == nil && progress.File != nil && progress.File.Path == path {
-		r.file = progress.File
+		if r.file = progress.File; progress.Rows == 0 {
+			if err := r.file.Clear(r.columns); err != nil {
+				return unwritable(r.file, err)
+			}
+		}
 		return nil
 	}
 	path, err := r.Save(r.path, nil)
@@ -172,7 +184,7 @@ func listOf(cells []string, cut bool) string {
 	return "[" + strings.Join(quoted, ",") + "]"
 }
 
-func (r *collector) report(got *step.Extracted, asked step.Extraction) {
+func (r *collector) report(got *step.Extracted, asked step.Extraction, verdict string) {
 	count := fmt.Sprintf("%d rows", got.Rows)
 	if got.Pages > 1 && asked.Next != step.Scroll {
 		count += fmt.Sprintf(" from %d pages", got.Pages)
@@ -180,7 +192,10 @@ func (r *collector) report(got *step.Extracted, asked step.Extraction) {
 	if got.Earlier > 0 {
 		count += fmt.Sprintf(", %d of them in this call", got.Rows-got.Earlier)
 	}
-	r.reply.say(count + ". " + howItEnded(got, asked))
+	r.reply.say(count + ". " + verdict)
+	if got.Repeated > 0 {
+		r.reply.sayf("%d row(s) were left out, because their key had come on an earlier page.", got.Repeated)
+	}
 	if got.CellsUndrawn {
 		r.reply.say("The grid did not draw some of its columns or cells, and those are missing.")
 	}
@@ -205,39 +220,4 @@ func (r *collector) report(got *step.Extracted, asked step.Extraction) {
 	if left := got.Rows - got.Earlier - r.reply.listWithin(r.sample, ""); left > 0 && r.file == nil {
 		r.reply.sayf("… and %d more rows, which were not kept: start from the first page again, with path", left)
 	}
-}
-
-func howItEnded(got *step.Extracted, asked step.Extraction) string {
-	const goOn = "Call again with the same arguments to go on from here; the rows are added to the same file."
-	next := quote.Text(asked.Next)
-	if got.Total > got.Rows && got.Ended >= step.OnePage && got.Ended <= step.LastPage {
-		return fmt.Sprintf(`That is not all: the grid says that it has %d. Give next: `+
-			`"scroll", or the name of its next-page control.`, got.Total)
-	}
-	switch got.Ended {
-	case step.Interrupted:
-		return "That is not all. " + goOn
-	case step.OutOfTime:
-		return "That is not all: the call's time ran out. " + goOn
-	case step.AtMaxRows:
-		return "That may not be all: maxRows was reached."
-	case step.OnePage:
-		return "That is all on this page; give next to follow further ones."
-	case step.NoControl:
-		return fmt.Sprintf(
-			"That is all on this page, which has no control named %s. If there are more pages, check that name.", next)
-	case step.Unchanged:
-		return fmt.Sprintf("That may not be all: %s can still be clicked, but brought no other rows.", next)
-	case step.OtherColumns:
-		return fmt.Sprintf("That may not be all: %s led to a page with other columns or no rows. Take a snapshot of it.", next)
-	case step.Skipped:
-		return "That is not all: scrolling on passed rows that were never drawn. Look for pages or an export instead."
-	default:
-		return "That is all."
-	}
-}
-
-// mayBeAll is false where rows are known to be missing.
-func mayBeAll(got *step.Extracted) bool {
-	return !slices.Contains([]step.End{step.Interrupted, step.OutOfTime, step.OtherColumns, step.Skipped}, got.Ended)
 }

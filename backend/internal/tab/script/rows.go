@@ -1,6 +1,10 @@
 package script
 
-import "context"
+import (
+	"context"
+
+	"pillion/backend/internal/tab/locator"
+)
 
 // RowField is one column of cards: what a selector matches in each, or with none the card itself.
 type RowField struct {
@@ -28,22 +32,20 @@ func (e Engine) RowsAt(ctx context.Context, path string) (Node, error) {
 	return ask[Node](ctx, e.world, "rowsAt", path)
 }
 
-// RowKey is a row without its cells; rows.ts describes the fields.
-type RowKey struct {
-	ID    int64 `json:"id"`
-	Hash  int64 `json:"hash"`
-	Place int   `json:"place"`
-	Blank bool  `json:"blank"`
-}
-
 // Rows is what a table or list draws at one moment.
 type Rows struct {
 	Headings []string `json:"headings"`
-	Keys     []RowKey `json:"keys"`
-	// Numbered is set when the keys' places are row numbers, and not pixels.
-	Numbered bool `json:"numbered"`
-	// Total is how many rows a grid says that it has, or 0.
+	// Columns are the indexes that have a heading or a cell. A grid may skip some.
+	Columns []int         `json:"columns"`
+	Keys    []locator.Row `json:"keys"`
+	// FooterRows counts rows such as a sum, which have no keys.
+	FooterRows int `json:"footerRows"`
+	// Total is how many rows the page says that there are, and From which of them comes first here. Either may be 0.
 	Total int `json:"total"`
+	From  int `json:"from"`
+	// RoomAbove and RoomBelow are set where it keeps space for rows that it has not drawn.
+	RoomAbove bool `json:"roomAbove"`
+	RoomBelow bool `json:"roomBelow"`
 	// CellsUndrawn is set when it has columns or cells that it did not draw.
 	CellsUndrawn bool `json:"cellsUndrawn"`
 }
@@ -53,23 +55,25 @@ func (e Engine) ReadRows(ctx context.Context, root Node, cards string, fields []
 	return ask[Rows](ctx, e.world, "readRows", root, cards, fields)
 }
 
-// RowCells returns the cells of the rows at these positions.
-func (e Engine) RowCells(ctx context.Context, positions []int) ([][]string, error) {
-	return ask[[][]string](ctx, e.world, "rowCells", positions)
+// RowCells returns some columns of the rows at these positions. The footer's rows come after the last.
+func (e Engine) RowCells(ctx context.Context, positions, columns []int) ([][]string, error) {
+	return ask[[][]string](ctx, e.world, "rowCells", positions, columns)
 }
 
-// ScrollRows scrolls on to the row at a position, or with -1 to the top, and reports whether anything moved.
-func (e Engine) ScrollRows(ctx context.Context, position int) (bool, error) {
-	return ask[bool](ctx, e.world, "scrollRows", position)
+// ScrollRows scrolls to the row at a position, with -1 to the top, or else onward by half a view.
+// It reports whether anything moved.
+func (e Engine) ScrollRows(ctx context.Context, position int, onward bool) (bool, error) {
+	return ask[bool](ctx, e.world, "scrollRows", position, onward)
 }
 
 // NextControl is a control that leads to more rows. If it is disabled, Named is still set and Control is 0.
 type NextControl struct {
-	Control Node `json:"control"`
-	Named   bool `json:"named"`
+	Control Node   `json:"control"`
+	Named   bool   `json:"named"`
+	Label   string `json:"label"`
 }
 
-// NextControl finds the control with a name, outside the rows.
-func (e Engine) NextControl(ctx context.Context, name string) (NextControl, error) {
-	return ask[NextControl](ctx, e.world, "nextControl", name)
+// NextControl finds the control with a name, outside the rows. With no name it finds one such as Next, or Previous.
+func (e Engine) NextControl(ctx context.Context, name string, back bool) (NextControl, error) {
+	return ask[NextControl](ctx, e.world, "nextControl", name, back)
 }
