@@ -116,6 +116,8 @@ export const messages = {
     "第 {column} 列的内容不是有效的 JSON。每个反斜杠都要写两次。",
   "A comma or a closing bracket is missing before column {column}.": "第 {column} 列之前缺少逗号或右括号。",
   "The file was written by a newer Pillion. Update Pillion.": "该文件由更新版本的 Pillion 写入。请更新 Pillion。",
+  "{path} is damaged, and is left as it is. Restore it, or delete it to start afresh.":
+    "{path} 已损坏，未作改动。请恢复该文件，或删除它以重新开始。",
   "Cannot save {path}. Check that the disk has room and the folder can be written to.":
     "无法保存 {path}。请确认磁盘有空间且文件夹可写。",
   "“{typed}” is not a site. Write it like example.com, or like *.example.com to include its subdomains.":

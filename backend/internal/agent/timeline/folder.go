@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	strict "github.com/go-json-experiment/json"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/settings"
@@ -40,29 +40,33 @@ func (f *folder) thumbnail(id int64) string {
 	return filepath.Join(f.path, strconv.FormatInt(id, 10)+".jpg")
 }
 
-func (f *folder) read() ([]Entry, error) {
+// read returns the entries that can be read, and whether the file has anything else.
+func (f *folder) read() (entries []Entry, damaged bool, _ error) {
 	text, err := os.ReadFile(f.entriesFile())
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil, false, nil
 	} else if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	first, rest, _ := bytes.Cut(text, []byte("\n"))
 	var stored header
-	if json.Unmarshal(first, &stored) == nil && stored.Version > formatVersion {
-		return nil, fmt.Errorf("%s %w", f.entriesFile(), settings.ErrNewer)
+	damaged = json.Unmarshal(first, &stored) != nil || stored.Version < 1
+	if stored.Version > formatVersion {
+		return nil, false, fmt.Errorf("%s %w", f.entriesFile(), settings.ErrNewer)
 	}
-	var entries []Entry
 	for line := range bytes.Lines(rest) {
-		// A crash or a full disk can cut the last line short.
-		if entry := (Entry{}); json.Unmarshal(line, &entry) == nil {
-			if stored.Version < 2 {
-				entry.migrateReason()
-			}
-			entries = append(entries, entry)
+		var entry Entry
+		if strict.Unmarshal(line, &entry, strict.RejectUnknownMembers(true)) != nil {
+			// A crash or a full disk can cut the last line short, which was then never stored.
+			damaged = damaged || bytes.HasSuffix(line, []byte("\n"))
+			continue
 		}
+		if stored.Version < 2 {
+			entry.migrateReason()
+		}
+		entries = append(entries, entry)
 	}
-	return entries, nil
+	return entries, damaged, nil
 }
 
 // saveLast stores the last of entries. The thumbnail is written after its entry, so that no thumbnail is ever orphaned.
@@ -94,9 +98,13 @@ func (f *folder) append(entry Entry) error {
 }
 
 func (f *folder) rewrite(entries []Entry) error {
+	_, damaged, err := f.read()
+	if damaged {
+		err = settings.SetAside(f.entriesFile())
+	}
 	var text bytes.Buffer
 	lines := json.NewEncoder(&text)
-	err := errors.Join(lines.Encode(header{formatVersion}), os.MkdirAll(f.path, 0o700))
+	err = errors.Join(err, lines.Encode(header{formatVersion}))
 	for _, entry := range entries {
 		err = errors.Join(err, lines.Encode(entry))
 	}
@@ -104,7 +112,7 @@ func (f *folder) rewrite(entries []Entry) error {
 		return err
 	}
 	f.appended = 0
-	return atomic.WriteFile(f.entriesFile(), &text)
+	return settings.WriteWhole(f.entriesFile(), text.Bytes())
 }
 
 func (f *folder) clear() error {

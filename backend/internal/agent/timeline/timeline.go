@@ -62,7 +62,7 @@ type Log struct {
 func Open(home settings.Home) (*Log, error) {
 	l := &Log{folder: folder{path: home.Path("timeline")}}
 	var err error
-	if l.entries, err = l.folder.read(); err != nil {
+	if l.entries, _, err = l.folder.read(); err != nil {
 		return nil, err
 	}
 	l.trim()

@@ -2,6 +2,7 @@ package timeline
 
 import (
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -76,6 +77,20 @@ func TestAWriteCutShortLosesOnlyItsOwnEntry(t *testing.T) {
 
 	open(t, home).Add(Entry{Object: "next"}, nil)
 	require.Equal(t, []string{"whole", "next"}, objects(open(t, home)))
+}
+
+func TestADamagedFileIsSetAsideAndItsOtherEntriesStay(t *testing.T) {
+	home := settings.Home(t.TempDir())
+	const damaged = "{\"version\":2}\n{\"id\":1,\"objfct\":\"lost\"}\n{\"id\":2,\"object\":\"whole\"}\n"
+	require.NoError(t, settings.WriteWhole(home.Path("timeline", "entries.jsonl"), []byte(damaged)))
+	open(t, home).Add(Entry{Object: "next"}, nil)
+	open(t, home).Add(Entry{Object: "last"}, nil)
+	require.Equal(t, []string{"whole", "next", "last"}, objects(open(t, home)))
+	kept, _ := filepath.Glob(home.Path("timeline", "*.damaged-*"))
+	require.Len(t, kept, 1)
+	text, err := os.ReadFile(kept[0])
+	require.NoError(t, err)
+	require.Equal(t, damaged, string(text))
 }
 
 func TestAFailureOfVersion1GetsItsReasonAndKeepsIt(t *testing.T) {

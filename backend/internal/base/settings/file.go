@@ -9,9 +9,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"pillion/backend/internal/base/phrase"
-
+	strict "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/natefinch/atomic"
+
+	"pillion/backend/internal/base/phrase"
 )
 
 // ErrNewer marks a stored file whose format version is above the one that this build knows.
@@ -26,7 +28,8 @@ type envelope[T any] struct {
 	Data    T   `json:"data"`
 }
 
-// Load reads a file that Save wrote. If it is missing, into is left alone.
+// Load reads a file that Save wrote. If it is missing, into is left alone. An unknown or repeated key is damage, since
+// the next Save would drop its value. So a new field needs a new version, and a released field must stay readable.
 func Load(path string, version int, into any) error {
 	saved, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -34,23 +37,25 @@ func Load(path string, version int, into any) error {
 	} else if err != nil {
 		return err
 	}
-	var stored envelope[json.RawMessage]
-	if err = json.Unmarshal(saved, &stored); err == nil {
-		if stored.Version > version {
-			return newer(path)
-		}
-		err = json.Unmarshal(stored.Data, into)
+	var stored envelope[jsontext.Value]
+	switch err = strict.Unmarshal(saved, &stored, strict.RejectUnknownMembers(true)); {
+	case stored.Version > version:
+		return newer(path)
+	case err == nil && (stored.Version < 1 || stored.Data == nil):
+		err = errors.New(`it lacks "version" or "data"`)
+	case err == nil:
+		err = strict.Unmarshal(stored.Data, into, strict.RejectUnknownMembers(true))
 	}
 	if err != nil {
-		return fmt.Errorf("%s is damaged (%w). Correct it, or delete it to start afresh", path, err)
+		return Damaged(path, err)
 	}
 	return nil
 }
 
 // Save replaces the file with {"version": …, "data": value} in one step, readable by the
-// person alone. A file of a newer version is refused.
-func Save(path string, version int, value any) error {
-	if err := Load(path, version, new(json.RawMessage)); errors.Is(err, ErrNewer) {
+// person alone. It leaves a file as it is that Load cannot read into value's type.
+func Save[T any](path string, version int, value T) error {
+	if err := Load(path, version, new(T)); err != nil {
 		return err
 	}
 	text, err := json.MarshalIndent(envelope[any]{version, value}, "", "  ")
@@ -66,6 +71,7 @@ func WriteWhole(path string, content []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
+	removeLeftoversOf(path)
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
 	if err == nil {
 		err = atomic.WriteFile(path, bytes.NewReader(content))

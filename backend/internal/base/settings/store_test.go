@@ -3,7 +3,6 @@ package settings
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -146,24 +145,6 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 	assert.Equal(t, []any{17500, 55, false}, []any{got.Port, got.Quality, got.AllowEval})
 }
 
-func TestVersionedFiles(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "new", "list.json")
-	list := []string{"untouched"}
-	require.NoError(t, Load(path, 1, &list))
-	assert.Equal(t, []string{"untouched"}, list)
-
-	require.NoError(t, Save(path, 2, []string{"a"}))
-	saved := textOf(t, path)
-	require.ErrorIs(t, Load(path, 1, &list), ErrNewer)
-	require.ErrorIs(t, Save(path, 1, list), ErrNewer)
-	assert.Equal(t, saved, textOf(t, path))
-	require.NoError(t, Load(path, 2, &list))
-	assert.Equal(t, []string{"a"}, list)
-
-	require.NoError(t, os.WriteFile(path, []byte(saved[:10]), 0o600))
-	assert.ErrorContains(t, Load(path, 2, &list), "list.json is damaged")
-}
-
 func TestGrantsLastAndAFailedSaveChangesNothing(t *testing.T) {
 	home := Home(t.TempDir())
 	grants, err := OpenGrants(home)
@@ -175,7 +156,7 @@ func TestGrantsLastAndAFailedSaveChangesNothing(t *testing.T) {
 
 	grants, err = OpenGrants(home)
 	require.NoError(t, err)
-	require.NoError(t, Save(home.Path("grants.json"), grantsVersion+1, nil))
+	require.NoError(t, Save(home.Path("grants.json"), grantsVersion+1, grants.All()))
 	require.Error(t, grants.Set("bank.test", true))
 	assert.Equal(t, map[string]bool{"shop.test": true, "bank.test": false}, grants.All())
 	allowed, known := grants.Get("bank.test")

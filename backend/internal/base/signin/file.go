@@ -42,8 +42,8 @@ type opened struct {
 }
 
 func (s storage) read(ctx context.Context) (content opened, err error) {
-	var file sealedFile
-	if err := settings.Load(s.path, fileVersion, &file); err != nil || file.Sealed == nil {
+	var file *sealedFile
+	if err := settings.Load(s.path, fileVersion, &file); err != nil || file == nil {
 		return content, err
 	}
 	key, err := s.findKey(ctx, file.Account)
@@ -111,16 +111,28 @@ func (s storage) newKey(ctx context.Context) (account string, _ cipher.AEAD, err
 		// A unique name keeps two homes apart, and survives a move of the folder.
 		account = "sign-ins-" + rand.Text()
 		err = locked(s.keychain.Set(ctx, account, key))
-	} else if kept, _ := s.findKey(ctx, ""); len(kept) == len(key) {
-		key = kept // The existing key may be needed to open a backup of the file.
 	} else {
-		err = settings.Save(s.keyPath, fileVersion, key)
+		key, err = s.keepKey(key)
 	}
 	if err != nil {
 		return "", nil, err
 	}
 	sealer, err := cipherFor(key)
 	return account, sealer, err
+}
+
+// keepKey stores a new key, or returns the file's own, which may be needed to open a backup of the sign-ins.
+func (s storage) keepKey(key string) (kept string, err error) {
+	if err := settings.Load(s.keyPath, fileVersion, &kept); err != nil {
+		return "", err
+	}
+	if kept == "" {
+		return key, settings.Save(s.keyPath, fileVersion, key)
+	}
+	if bytes, err := hex.DecodeString(kept); err != nil || len(bytes) != keyBytes {
+		return "", settings.Damaged(s.keyPath, errors.New("it holds no key"))
+	}
+	return kept, nil
 }
 
 func cipherFor(key string) (cipher.AEAD, error) {

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"pillion/backend/internal/base/settings"
 	"pillion/frontend"
@@ -57,14 +56,14 @@ func writeExtension(home settings.Home, port int) error {
 	}
 	path := home.Path(extensionFolder, homeFile)
 	var old homeHint
-	_ = settings.Load(path, homeVersion, &old) // Save refuses a newer file, and repairs a damaged one.
+	unread := settings.Load(path, homeVersion, &old) // Saving refuses a newer file, and sets a damaged one aside.
 	hint := homeHint{Port: store.Get().Port, Fixed: store.Get().Port != 0}
 	if hint.ServerKey, err = serverKey(home); err != nil {
 		return err
 	}
 	hint.Port = cmp.Or(port, hint.Port, old.Port)
-	if hint != old {
-		if err := settings.Save(path, homeVersion, hint); err != nil {
+	if hint != old || unread != nil {
+		if err := settings.SaveOrSetAside(path, homeVersion, hint); err != nil {
 			return err
 		}
 	}
@@ -77,7 +76,7 @@ func writeExtension(home settings.Home, port int) error {
 		if present, _ := os.ReadFile(target); err != nil || bytes.Equal(present, content) {
 			return err
 		}
-		return atomic.WriteFile(target, bytes.NewReader(content))
+		return settings.WriteWhole(target, content)
 	})
 }
 

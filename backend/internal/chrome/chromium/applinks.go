@@ -1,13 +1,13 @@
 package chromium
 
 import (
-	"bytes"
+	"errors"
 	"os"
-	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/natefinch/atomic"
+
+	"pillion/backend/internal/base/settings"
 )
 
 var browserSchemes = []string{
@@ -29,10 +29,13 @@ type preferences struct {
 func (p profile) blockAppLinks(block bool) error {
 	path := p.path("Default", "Preferences")
 	var saved preferences
-	// Chromium starts afresh from a file that is missing or damaged, and so does this.
-	text, _ := os.ReadFile(path)
-	if json.Unmarshal(text, &saved, jsontext.AllowInvalidUTF8(true)) != nil {
-		saved = preferences{}
+	text, err := os.ReadFile(path)
+	if err == nil && json.Unmarshal(text, &saved, jsontext.AllowInvalidUTF8(true)) != nil {
+		// Chromium starts afresh from a damaged file, and so does this.
+		saved, err = preferences{}, settings.SetAside(path)
+	}
+	if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
 	}
 	if block == (saved.Policy.Blocked != nil) {
 		return nil
@@ -40,12 +43,8 @@ func (p profile) blockAppLinks(block bool) error {
 	if saved.Policy.Blocked, saved.Policy.Allowed = nil, nil; block {
 		saved.Policy.Blocked, saved.Policy.Allowed = []string{"*"}, browserSchemes
 	}
-	text, err := json.Marshal(saved, jsontext.AllowInvalidUTF8(true))
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
-	}
-	if err != nil {
+	if text, err = json.Marshal(saved, jsontext.AllowInvalidUTF8(true)); err != nil {
 		return err
 	}
-	return atomic.WriteFile(path, bytes.NewReader(text))
+	return settings.WriteWhole(path, text)
 }

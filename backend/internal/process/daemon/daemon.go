@@ -75,6 +75,7 @@ func (d *Daemon) open(ctx context.Context) error {
 	}
 	d.onClose(release)
 	d.onClose(startLog(d.home, d.redactor))
+	d.home.RemoveLeftovers()
 	if err := d.openFiles(); err != nil {
 		return err
 	}

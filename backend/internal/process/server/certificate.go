@@ -31,11 +31,15 @@ func certificateFor(home settings.Home, names []string) (tls.Certificate, error)
 	if err := settings.Load(path, certificateVersion, &stored); err != nil {
 		return tls.Certificate{}, err
 	}
-	if kept, err := stored.parse(); err == nil && time.Until(kept.Leaf.NotAfter) > 30*24*time.Hour &&
+	kept, err := stored.parse()
+	if err != nil && stored != (storedCertificate{}) {
+		return kept, settings.Damaged(path, err)
+	}
+	if err == nil && time.Until(kept.Leaf.NotAfter) > 30*24*time.Hour &&
 		!slices.ContainsFunc(names, func(name string) bool { return kept.Leaf.VerifyHostname(name) != nil }) {
 		return kept, nil
 	}
-	stored, err := selfSign(names)
+	stored, err = selfSign(names)
 	if err == nil {
 		err = settings.Save(path, certificateVersion, stored)
 	}

@@ -143,5 +143,5 @@ func (s *Store) save() error {
 		return nil
 	}
 	data.Downloads = slices.DeleteFunc(data.Downloads, func(d Download) bool { return d.Private })
-	return settings.Save(s.path, version, data)
+	return settings.SaveOrSetAside(s.path, version, data)
 }

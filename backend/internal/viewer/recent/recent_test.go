@@ -2,6 +2,7 @@ package recent
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -46,5 +47,11 @@ func TestARestartKeepsAllButPrivateDownloadsAndFailsUnfinishedOnes(t *testing.T)
 	assert.Empty(t, Open(home).Downloads())
 
 	require.NoError(t, os.WriteFile(s.path, []byte("{"), 0o600))
-	assert.Empty(t, Open(home).Viewed())
+	s = Open(home)
+	assert.Empty(t, s.Viewed())
+	s.SetViewed("t3")
+	require.NoError(t, s.Close())
+	assert.Equal(t, "t3", Open(home).Viewed())
+	kept, _ := filepath.Glob(s.path + ".damaged-*")
+	assert.Len(t, kept, 1)
 }
