@@ -116,17 +116,23 @@ func removeSecretCommand() *cobra.Command {
 }
 
 var skipReasons = map[string]string{
-	"misaligned": "skipped: it has more cells than the header",
-	"archived":   "skipped: it is archived",
-	"noPassword": "skipped: it has no password",
-	"noSite":     "skipped: it names no HTTPS site",
-	"unusable":   "skipped: its user name or password is not one line of text",
-	"duplicate":  "skipped: an earlier row has the same user and site",
-	"badTotp":    "saved without its TOTP key, which cannot be read",
+	"misaligned":    "skipped: it has more cells than the header",
+	"archived":      "skipped: it is archived",
+	"noPassword":    "skipped: it has no password",
+	"noSite":        "skipped: it names no HTTPS site",
+	"unusable":      "skipped: its user name or password is not one line of text",
+	"deleted":       "skipped: it is in the recycle bin",
+	"reference":     "skipped: a field only refers to another entry",
+	"duplicate":     "skipped: another row has the same user and site, with a different password or key",
+	"fromCommand":   "not updated: the saved sign-in gets its password from a command",
+	"duplicateSite": "saved without a site for which another row has a different password or key",
+	"unclearSite":   "saved without an address that is not clearly an HTTPS site",
+	"secondUser":    "saved with only the first of its user names",
+	"badTotp":       "saved without its TOTP key, which cannot be read",
 }
 
 func importSecretsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "import FILE", Short: "Save the sign-ins in a CSV export of Chrome, Bitwarden or 1Password", Args: takes(1, 1)}
+	cmd := &cobra.Command{Use: "import FILE", Short: "Save the sign-ins in a password manager's CSV export", Args: takes(1, 1)}
 	ask := cmd.Flags().Bool("ask", false, "ask you at each use of the new ones")
 	cmd.RunE = withStarted(func(cmd *cobra.Command, client backend.Client, args []string) error {
 		csv, err := os.ReadFile(args[0])
@@ -143,8 +149,12 @@ func importSecretsCommand() *cobra.Command {
 		if len(report.Added)+len(report.Updated)+len(report.Unchanged) == 0 {
 			return errors.New("the file has no sign-in that can be saved")
 		}
-		fmt.Printf("Added %d, updated %d, unchanged %d. Delete %s now: it holds the passwords unencrypted.\n",
-			len(report.Added), len(report.Updated), len(report.Unchanged), args[0])
+		fmt.Printf("Added %d, updated %d, unchanged %d. ", len(report.Added), len(report.Updated), len(report.Unchanged))
+		if len(report.Skipped) == 0 {
+			fmt.Printf("Delete %s now: it holds the passwords unencrypted.\n", args[0])
+		} else {
+			fmt.Printf("Not everything was imported: check the lines above in %s, which holds the passwords unencrypted.\n", args[0])
+		}
 		return nil
 	})
 	return cmd

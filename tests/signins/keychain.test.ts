@@ -64,8 +64,12 @@ test("with no keychain the commands keep a key file, and doctor says so", async 
   await site.saw("typed", password);
 
   writeFileSync(source, "\ufeffTitle,Url,Username,Password,OTPAuth\r\nMail,mail.test,ann,m4il-secret,\r\n");
-  expect(await pillion.cli("secret", "import", source)).toContain("Added 1, updated 0, unchanged 0.");
+  expect(await pillion.cli("secret", "import", source)).toContain("Added 1, updated 0, unchanged 0. Delete ");
   expect(await pillion.cli("secret", "import", source)).toContain("Added 0, updated 0, unchanged 1.");
+  writeFileSync(source, "url,username,password\nhttp://mail.test,ann,older\nhttps://mail.test,ann,m4il-secret\n");
+  const partial = await pillion.cli("secret", "import", source);
+  expect(partial).toMatch(/^Line 2 .*another row has the same user and site.*\n.*Not everything was imported/);
+  expect(partial).not.toContain("Delete");
   expect(statSync(join(pillion.home, "signins.key")).mode & 0o777).toBe(0o600);
   expect((await pillion.run(["doctor"])).stdout).toMatch(/warn +sign-ins +there is no keychain.*signins\.key/);
   expect(filesWith(pillion.home, [password, "m4il-secret"])).toEqual([]);

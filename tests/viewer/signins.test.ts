@@ -34,11 +34,16 @@ test("the settings add, change, import and remove sign-ins, and lose nothing typ
   await person.press("Save");
   await person.sees("https://other.test · with codes");
 
-  const csv = "name,url,username,password\nMail,https://mail.test/in,ann,m4il-secret\nApp,android://a@b/,ann,x\n";
-  const chooser = person.page.waitForEvent("filechooser");
-  await person.press("Import…");
-  await (await chooser).setFiles({ name: "passwords.csv", mimeType: "text/csv", buffer: Buffer.from(csv) });
-  await person.sees("Added 1, updated 0, unchanged 0.");
+  const importFile = async (csv: string) => {
+    const chooser = person.page.waitForEvent("filechooser");
+    await person.press("Import…");
+    await (await chooser).setFiles({ name: "passwords.csv", mimeType: "text/csv", buffer: Buffer.from(csv) });
+  };
+  const csv = "name,url,username,password\nMail,https://mail.test/in,ann,m4il-secret\n";
+  await importFile(csv);
+  await person.sees("Added 1, updated 0, unchanged 0. Delete the file now");
+  await importFile(`${csv}App,android://a@b/,ann,x\n`);
+  await person.sees("Added 0, updated 0, unchanged 1. Not everything was imported");
   await person.sees("Line 3: “App” skipped: it names no HTTPS site");
   await person.sees("ann · https://mail.test");
   await person.audit("sign-ins");

@@ -739,7 +739,20 @@ export interface Site {
 export interface Skipped {
   line: number;
   title: string;
-  reason: "misaligned" | "archived" | "noPassword" | "noSite" | "unusable" | "duplicate" | "badTotp";
+  reason:
+    | "misaligned"
+    | "archived"
+    | "deleted"
+    | "reference"
+    | "noPassword"
+    | "noSite"
+    | "unusable"
+    | "duplicate"
+    | "fromCommand"
+    | "duplicateSite"
+    | "unclearSite"
+    | "secondUser"
+    | "badTotp";
 }
 
 export interface State {

@@ -18,7 +18,13 @@ const reasons: Record<Skipped["reason"], Phrase> = {
   noPassword: "skipped: it has no password",
   noSite: "skipped: it names no HTTPS site",
   unusable: "skipped: its user name or password is not one line of text",
-  duplicate: "skipped: an earlier row has the same user and site",
+  deleted: "skipped: it is in the recycle bin",
+  reference: "skipped: a field only refers to another entry",
+  duplicate: "skipped: another row has the same user and site, with a different password or key",
+  fromCommand: "not updated: the saved sign-in gets its password from a command",
+  duplicateSite: "saved without a site for which another row has a different password or key",
+  unclearSite: "saved without an address that is not clearly an HTTPS site",
+  secondUser: "saved with only the first of its user names",
   badTotp: "saved without its TOTP key, which cannot be read",
 };
 
@@ -43,7 +49,10 @@ export function SignInImport() {
   const { report, problem } = outcome.value;
   return (
     <Panel>
-      <Row label={t("Import from Chrome, Bitwarden or 1Password")} help={t("Choose the exported CSV file.")}>
+      <Row
+        label={t("Import from a password manager")}
+        help={t("Choose the CSV file that Chrome, Bitwarden, 1Password, KeePass, Proton Pass or Dashlane exports.")}
+      >
         <AskChoice asks={asks} />
         <button type="button" onClick={() => chooser.current?.click()}>
           {t("Import…")}
@@ -68,11 +77,15 @@ function Report({ added, updated, unchanged, skipped }: Imported) {
     <div class="row" role="status">
       <div class="words">
         {t(
-          "Added {added}, updated {updated}, unchanged {unchanged}. Delete the file now: it holds the passwords unencrypted.",
+          skipped.length > 0
+            ? "Added {added}, updated {updated}, unchanged {unchanged}. Not everything was imported: check these lines in the file, which holds the passwords unencrypted."
+            : "Added {added}, updated {updated}, unchanged {unchanged}. Delete the file now: it holds the passwords unencrypted.",
           counts,
         )}
         {skipped.map(({ line, title, reason }) => (
-          <small key={line}>{t("Line {line}: {reason}", { line, reason: `“${title}” ${t(reasons[reason])}` })}</small>
+          <small key={`${line} ${reason}`}>
+            {t("Line {line}: {reason}", { line, reason: `“${title}” ${t(reasons[reason])}` })}
+          </small>
         ))}
       </div>
     </div>

@@ -43,8 +43,8 @@ export const messages = {
     "这不是 TOTP 密钥。请输入网站在二维码旁显示的字母和数字，或 otpauth://totp 地址，而不是验证码。",
   "The file is not UTF-8 text, and a guess could change a password. Export it again, or save it as CSV UTF-8.":
     "该文件不是 UTF-8 文本，猜测编码可能会改变密码。请重新导出，或另存为 CSV UTF-8。",
-  "No row names a url and a password column. Give the CSV file that Chrome, Bitwarden or 1Password exports.":
-    "找不到包含 url 和 password 列的表头。请选择 Chrome、Bitwarden 或 1Password 导出的 CSV 文件。",
+  "No row names a url and a password column. Give the CSV file that your password manager exports.":
+    "找不到包含 url 和 password 列的表头。请选择密码管理器导出的 CSV 文件。",
   "Line {line} is not valid CSV ({cause}), so nothing was imported. Export the file again.":
     "第 {line} 行不是有效的 CSV（{cause}），因此没有导入任何内容。请重新导出文件。",
   "{path} is damaged, or its key is another. Restore both from a backup, or delete it to start afresh.":

@@ -41,18 +41,29 @@ export const signIns = {
   "Saved. This password also occurs in ordinary text, so agents may guess it from where it is masked.":
     "已保存。此密码也会出现在普通文本中，智能体可能根据被遮盖的位置猜出它。",
   "Saved, but its command gave no password just now: {cause}": "已保存，但其命令刚才没有输出密码：{cause}",
-  "Import from Chrome, Bitwarden or 1Password": "从 Chrome、Bitwarden 或 1Password 导入",
-  "Choose the exported CSV file.": "请选择导出的 CSV 文件。",
+  "Import from a password manager": "从密码管理器导入",
+  "Choose the CSV file that Chrome, Bitwarden, 1Password, KeePass, Proton Pass or Dashlane exports.":
+    "请选择 Chrome、Bitwarden、1Password、KeePass、Proton Pass 或 Dashlane 导出的 CSV 文件。",
   "Import…": "导入…",
   "The file is over {size}, so it is no export of passwords.": "文件超过 {size}，不是密码导出文件。",
   "Added {added}, updated {updated}, unchanged {unchanged}. Delete the file now: it holds the passwords unencrypted.":
     "已添加 {added} 条，更新 {updated} 条，{unchanged} 条未变。请立即删除该文件：其中的密码未加密。",
+  "Added {added}, updated {updated}, unchanged {unchanged}. Not everything was imported: check these lines in the file, which holds the passwords unencrypted.":
+    "已添加 {added} 条，更新 {updated} 条，{unchanged} 条未变。部分内容未导入：请核对文件中的以下各行。文件中的密码未加密。",
   "skipped: it has more cells than the header": "已跳过：单元格比表头多",
   "skipped: it is archived": "已跳过：已归档",
   "skipped: it has no password": "已跳过：没有密码",
   "skipped: it names no HTTPS site": "已跳过：没有 HTTPS 网站",
   "skipped: its user name or password is not one line of text": "已跳过：用户名或密码不是单行文本",
-  "skipped: an earlier row has the same user and site": "已跳过：前面已有相同用户和网站的行",
+  "skipped: it is in the recycle bin": "已跳过：位于回收站中",
+  "skipped: a field only refers to another entry": "已跳过：某个字段只是对另一条目的引用",
+  "skipped: another row has the same user and site, with a different password or key":
+    "已跳过：另一行的用户和网站相同，但密码或密钥不同",
+  "not updated: the saved sign-in gets its password from a command": "未更新：已保存的登录信息从命令获取密码",
+  "saved without a site for which another row has a different password or key":
+    "已保存，但略去了一个网站：另一行为它提供了不同的密码或密钥",
+  "saved without an address that is not clearly an HTTPS site": "已保存，但略去了一个无法确定是 HTTPS 网站的地址",
+  "saved with only the first of its user names": "已保存，但只保留了第一个用户名",
   "saved without its TOTP key, which cannot be read": "已保存，但无法读取其 TOTP 密钥",
 
   "New private tab": "新建无痕标签页",

@@ -21,14 +21,16 @@ func (v *Vault) Account(origin, username string) (Summary, bool) {
 func (v *Vault) Keep(ctx context.Context, origin, username, password string, ask bool) (name string, err error) {
 	err = v.change(ctx, func(entries []entry) ([]entry, error) {
 		e, err := Draft{
-			Name: freeName(entries, "", origin), Sites: []string{origin}, Username: username, Password: password, Ask: ask,
+			Name: namesOf(entries).take("", origin), Sites: []string{origin}, Username: username, Password: password, Ask: ask,
 		}.check()
 		if err != nil {
 			return nil, err
 		}
 		// It has been on a page already.
 		e.Used = true
-		if at := indexOfAccount(entries, e.Username, origin); at >= 0 {
+		if at := slices.IndexFunc(entries, func(old entry) bool {
+			return old.Username == e.Username && slices.Contains(old.Sites, origin)
+		}); at >= 0 {
 			old := &entries[at]
 			name, old.Password, old.Command, old.Used = old.Name, password, "", true
 			return entries, nil

@@ -86,9 +86,9 @@ func (d Draft) check() (e entry, err error) {
 			quote.Cut(e.Name, maxName), maxName)
 	case e.Password != "" && e.Command != "":
 		return e, phrase.New("Give a password or a command that prints it, and not both.")
-	case len(e.Password) > maxPassword || strings.ContainsAny(e.Password+e.Username, "\r\n") ||
-		!utf8.ValidString(e.Password+e.Username):
-		return e, phrase.New("A user name or password is one line of UTF-8 text, up to {count} bytes.", maxPassword)
+	}
+	if err := checkCredentials(e.Username, e.Password); err != nil {
+		return e, err
 	}
 	for _, typed := range d.Sites {
 		if strings.TrimSpace(typed) == "" {
@@ -109,6 +109,13 @@ func (d Draft) check() (e entry, err error) {
 		e.TOTP, err = parseTOTP(d.TOTP)
 	}
 	return e, err
+}
+
+func checkCredentials(username, password string) error {
+	if len(password) > maxPassword || strings.ContainsAny(password+username, "\r\n") || !utf8.ValidString(password+username) {
+		return phrase.New("A user name or password is one line of UTF-8 text, up to {count} bytes.", maxPassword)
+	}
+	return nil
 }
 
 // inherit fills in the secrets that were left out. Someone who does not know the password cannot make them

@@ -19,6 +19,11 @@ func FuzzReadExport(f *testing.F) {
 			require.Greater(t, one.line, line)
 			require.True(t, utf8.ValidString(one.cells["password"]))
 			line = one.line
+			if c := candidateOf(one, false); c.sites == nil {
+				require.NotEmpty(t, c.reasons)
+			} else {
+				require.Regexp(t, validName, names{}.take(one.cells["title"], c.sites[0].origin))
+			}
 		}
 	})
 }

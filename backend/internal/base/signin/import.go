@@ -3,29 +3,25 @@ package signin
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
-	"strings"
 
-	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/quote"
 )
 
 // Imported names the sign-ins by what an import did with them.
 type Imported struct {
-	Added     []string  `json:"added"`
-	Updated   []string  `json:"updated"`
-	Unchanged []string  `json:"unchanged"`
-	Skipped   []Skipped `json:"skipped"`
+	Added     []string `json:"added"`
+	Updated   []string `json:"updated"`
+	Unchanged []string `json:"unchanged"`
+	// Skipped is empty only if every row was taken whole.
+	Skipped []Skipped `json:"skipped"`
 }
 
-// Skipped is a row of which all, or only the TOTP key, was left out.
+// Skipped is one reason why a row, or a part of it, was left out.
 type Skipped struct {
 	Line   int    `json:"line"`
 	Title  string `json:"title"`
-	Reason string `json:"reason" enum:"misaligned,archived,noPassword,noSite,unusable,duplicate,badTotp"`
+	Reason string `json:"reason" enum:"misaligned,archived,deleted,reference,noPassword,noSite,unusable,duplicate,fromCommand,duplicateSite,unclearSite,secondUser,badTotp"`
 }
 
 // Import adds the sign-ins of a password manager's CSV export. One that is saved already for the
@@ -35,100 +31,123 @@ func (v *Vault) Import(ctx context.Context, data []byte, ask bool) (report Impor
 	if err != nil {
 		return report, err
 	}
+	candidates := make([]*candidate, len(rows))
+	for i, one := range rows {
+		candidates[i] = candidateOf(one, ask)
+	}
 	err = v.change(ctx, func(entries []entry) ([]entry, error) {
-		for _, one := range rows {
-			var reason string
-			if entries, reason = report.take(entries, one, ask); reason != "" {
-				report.Skipped = append(report.Skipped, Skipped{
-					one.line, quote.Cut(quote.Squeeze(one.cells["title"]), maxName), reason,
-				})
+		m := newMerge(entries, candidates)
+		for _, c := range candidates {
+			m.take(c)
+			for _, reason := range c.reasons {
+				title := quote.Cut(quote.Squeeze(c.cells["title"]), maxName)
+				m.report.Skipped = append(m.report.Skipped, Skipped{c.line, title, reason})
 			}
 		}
-		return entries, nil
+		report = m.report
+		return m.entries, nil
 	})
 	return report, err
 }
 
-func (report *Imported) take(entries []entry, one row, ask bool) (_ []entry, skipped string) {
-	draft := Draft{Sites: sitesIn(one.cells["url"]), Username: one.cells["username"], Password: one.cells["password"], Ask: ask}
-	switch {
-	case one.misaligned:
-		return entries, "misaligned"
-	case strings.EqualFold(strings.TrimSpace(one.cells["archived"]), "true"):
-		return entries, "archived"
-	case draft.Password == "":
-		return entries, "noPassword"
-	case len(draft.Sites) == 0:
-		return entries, "noSite"
+type account struct{ username, origin string }
+
+// A merge takes candidates into the saved entries.
+type merge struct {
+	entries []entry
+	names   names
+	report  Imported
+	// saved is the index of each account's entry from before the import.
+	saved map[account]int
+	// winners has the row that counts for each account in the file.
+	winners map[account]*candidate
+	// updatedBy has the row that each saved entry follows, since its sites may be in several.
+	updatedBy map[int]*candidate
+}
+
+func newMerge(entries []entry, candidates []*candidate) *merge {
+	m := &merge{
+		entries: entries, names: namesOf(entries), saved: map[account]int{}, winners: winnersOf(candidates),
+		updatedBy: map[int]*candidate{},
 	}
-	draft.Name = freeName(entries, one.cells["title"], draft.Sites[0])
-	e, err := draft.check()
-	if err != nil {
-		return entries, "unusable"
-	}
-	if typed := strings.TrimSpace(one.cells["totp"]); typed != "" {
-		if e.TOTP, err = parseTOTP(typed); err != nil {
-			skipped = "badTotp"
+	for at, e := range slices.Backward(entries) {
+		for _, origin := range e.Sites {
+			m.saved[account{e.Username, origin}] = at
 		}
 	}
-	at := indexOfAccount(entries, e.Username, e.Sites...)
-	if at < 0 {
-		report.Added = append(report.Added, e.Name)
-		return append(entries, e), skipped
-	}
-	old := &entries[at]
-	switch totp := cmp.Or(e.TOTP, old.TOTP); {
-	case slices.Contains(slices.Concat(report.Added, report.Updated, report.Unchanged), old.Name):
-		return entries, "duplicate"
-	case old.Command != "" || old.Password == e.Password && old.TOTP == totp:
-		report.Unchanged = append(report.Unchanged, old.Name)
-	default:
-		old.Password, old.TOTP, report.Updated = e.Password, totp, append(report.Updated, old.Name)
-	}
-	return entries, skipped
+	return m
 }
 
-// indexOfAccount finds the entry of a user on any of some sites.
-func indexOfAccount(entries []entry, username string, sites ...string) int {
-	return slices.IndexFunc(entries, func(e entry) bool {
-		return e.Username == username &&
-			slices.ContainsFunc(sites, func(site string) bool { return slices.Contains(e.Sites, site) })
-	})
+// winnersOf prefers an https row to an http one, whose password is older; then one with a TOTP key; then the first.
+func winnersOf(candidates []*candidate) map[account]*candidate {
+	winners, ranks := map[account]*candidate{}, map[account]int{}
+	for _, c := range candidates {
+		for _, one := range c.sites {
+			rank := 1
+			if !one.upgraded {
+				rank += 2
+			}
+			if c.entry.TOTP != "" {
+				rank++
+			}
+			if key := (account{c.entry.Username, one.origin}); rank > ranks[key] {
+				winners[key], ranks[key] = c, rank
+			}
+		}
+	}
+	return winners
 }
 
-// sitesIn reads a cell's addresses, except those of phone apps. A site that was saved before it
-// had HTTPS is upgraded to it.
-func sitesIn(cell string) (sites []string) {
-	for i, address := range strings.FieldsFunc(cell, func(r rune) bool { return r == ',' || r == '\n' }) {
-		// A comma may also occur inside an address, and what follows it there is not a site.
-		if i > 0 && !strings.Contains(address, "://") && strings.Contains(cell, "?") {
+// covers reports whether an entry has all the secrets of another.
+func (e entry) covers(other entry) bool {
+	return e.Password == other.Password && (other.TOTP == "" || e.TOTP == other.TOTP)
+}
+
+// take saves a row for each of its sites. New sites get a new entry, since a saved one's secrets must not spread to them.
+func (m *merge) take(c *candidate) {
+	added, seen := c.entry, map[string]bool{}
+	var kept, lost bool
+	for _, one := range c.sites {
+		if seen[one.origin] {
 			continue
 		}
-		origin, err := policy.SignInOrigin(address)
-		if plain := policy.Origin(address); err != nil && strings.Count(plain, ":") == 1 {
-			origin, err = policy.SignInOrigin(strings.Replace(plain, "http:", "https:", 1))
+		seen[one.origin] = true
+		key := account{c.entry.Username, one.origin}
+		winner := m.winners[key]
+		if at, isSaved := m.saved[key]; winner == c && isSaved {
+			winner = m.update(at, c)
+		} else if winner == c {
+			added.Sites = append(added.Sites, one.origin)
 		}
-		if err == nil {
-			sites = append(sites, origin)
-		}
+		covered := winner.entry.covers(c.entry)
+		kept, lost = kept || covered, lost || !covered
 	}
-	return sites
+	if added.Sites != nil {
+		added.Name = m.names.take(c.cells["title"], added.Sites[0])
+		m.entries, m.report.Added = append(m.entries, added), append(m.report.Added, added.Name)
+	}
+	if lost && kept {
+		c.report("duplicateSite")
+	} else if lost {
+		c.reasons = []string{"duplicate"}
+	}
 }
 
-var notInName = regexp.MustCompile(`[^\pL\pN\pM._@+]+`)
-
-// freeName derives an unused name from a title, or else from a site.
-func freeName(entries []entry, title, origin string) string {
-	tidy := func(text string) string {
-		return strings.Trim(quote.Head(notInName.ReplaceAllString(strings.ToLower(text), "-"), maxName-10), "-._@+")
+// update gives a saved entry the secrets of the first row that is for it, and returns that row.
+func (m *merge) update(at int, c *candidate) *candidate {
+	if earlier := m.updatedBy[at]; earlier != nil {
+		return earlier
 	}
-	base := tidy(title)
-	if site, err := url.Parse(origin); err == nil && !validName.MatchString(base) {
-		base = tidy(strings.TrimPrefix(site.Hostname(), "www."))
+	m.updatedBy[at] = c
+	old := &m.entries[at]
+	if !old.covers(c.entry) {
+		if old.Command == "" {
+			old.Password, old.TOTP = c.entry.Password, cmp.Or(c.entry.TOTP, old.TOTP)
+			m.report.Updated = append(m.report.Updated, old.Name)
+			return c
+		}
+		c.report("fromCommand")
 	}
-	name := base
-	for n := 2; indexOf(entries, name) >= 0; n++ {
-		name = fmt.Sprintf("%s-%d", base, n)
-	}
-	return name
+	m.report.Unchanged = append(m.report.Unchanged, old.Name)
+	return c
 }

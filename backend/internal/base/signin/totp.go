@@ -2,6 +2,7 @@ package signin
 
 import (
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -21,11 +22,30 @@ var errNoTOTP = phrase.New(
 	"That is no TOTP key. Give the letters and digits that the site shows beside its QR code, " +
 		"or an otpauth://totp address, and not a code.")
 
-// parseTOTP returns an otpauth address, given either such an address or a key as sites print it.
-func parseTOTP(typed string) (address string, err error) {
-	if address = strings.TrimSpace(typed); !strings.Contains(address, "://") {
-		address = "otpauth://totp/?secret=" + url.QueryEscape(address)
+// addressOf gives the otpauth address for a key as sites print it, or as password managers export it.
+func addressOf(typed string) string {
+	const bare = "otpauth://totp/?"
+	scheme, rest, isAddress := strings.Cut(typed, "://")
+	if !isAddress {
+		return bare + "secret=" + url.QueryEscape(typed)
 	}
+	if strings.EqualFold(scheme, "steam") {
+		return bare + "encoder=steam&digits=5&secret=" + url.QueryEscape(rest)
+	}
+	// A label may be unescaped, as in "100% Bank" or "C#". No code depends on it.
+	if key, err := otp.NewKeyFromURL(typed); err != nil || key.Secret() == "" || strings.Contains(typed, "#") {
+		if match := labelled.FindStringSubmatch(typed); match != nil {
+			return bare + strings.ReplaceAll(match[1], "#", "%23")
+		}
+	}
+	return typed
+}
+
+var labelled = regexp.MustCompile(`(?i)^otpauth://totp/.*?\?((?:\w+=.*)?secret=.*)$`)
+
+// parseTOTP returns an otpauth address that gives codes.
+func parseTOTP(typed string) (address string, err error) {
+	address = addressOf(strings.TrimSpace(typed))
 	key, err := otp.NewKeyFromURL(address)
 	// MD5 is too short for the standard's arithmetic, on which the library then panics.
 	if err != nil || !strings.HasPrefix(strings.ToLower(address), "otpauth://totp") || len(keyOf(key)) < minKeyLength ||

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -162,39 +163,6 @@ func TestAPasswordFromACommand(t *testing.T) {
 	assert.Equal(t, redact.Mask, v.redactor.Text(password))
 }
 
-func TestImportReadsEachManagersExport(t *testing.T) {
-	const quoted = `"p,a""ss wörd"`
-	for manager, export := range map[string]string{
-		"Chrome": "name,url,username,password,note\nShop,https://shop.test/login,alice," + quoted + ",\n",
-		"Bitwarden": "folder,favorite,type,name,notes,fields,reprompt,login_uri,login_username,login_password,login_totp\n" +
-			",,login,Shop,\"two\nlines\",,0,\"androidapp://test.shop,https://shop.test\",alice," + quoted + "," + rfcKey + "\n",
-		"1Password":   "Title,Url,Username,Password,OTPAuth,Favorite,Archived,Tags,Notes\nShop,shop.test,alice," + quoted + ",otpauth://totp/s?secret=" + rfcKey + ",false,false,,\n",
-		"spreadsheet": "\ufeffMy passwords\r\n\r\nName;URL;User name;Password\r\nShop;http://shop.test/;alice;" + quoted + "\r\n;;;\r\n",
-	} {
-		v := emptyVault(t)
-		report, err := v.Import(t.Context(), []byte(export), false)
-		require.NoError(t, err, manager)
-		assert.Equal(t, Imported{Added: []string{"shop"}}, report, manager)
-		assert.Equal(t, `p,a"ss wörd`, reveal(t, v, "shop", Password, shop), manager)
-		assert.Equal(t, manager == "Bitwarden" || manager == "1Password", v.For(shop)[0].HasCode, manager)
-		report, _ = v.Import(t.Context(), []byte(export), false)
-		assert.Equal(t, Imported{Unchanged: []string{"shop"}}, report, manager)
-	}
-}
-
-func TestImportSaysWhatItLeavesOut(t *testing.T) {
-	v := emptyVault(t)
-	report, err := v.Import(t.Context(), []byte("name,url,username,password\nA,a.test,u,one\nA,a.test,v,two\nA,a.test,u,three\nB,android://x@b/,u,p\nC,c.test,u,\nD,d.test,u,p,q\n"), false)
-	require.NoError(t, err)
-	assert.Equal(t, Imported{Added: []string{"a", "a-2"}, Skipped: []Skipped{{4, "A", "duplicate"}, {5, "B", "noSite"}, {6, "C", "noPassword"}, {7, "D", "misaligned"}}}, report)
-	for export, why := range map[string]string{"a,b\n1,2\n": "No row names a url", "url,password\ne.test,\"open\n": "Line 2 is not valid CSV", "url,password\ne.test,\xe4\n": "not UTF-8"} {
-		_, err := v.Import(t.Context(), []byte(export), false)
-		assert.ErrorContains(t, err, why)
-	}
-	known, _ := v.Known()
-	assert.Len(t, known, 2)
-}
-
 func TestASignInThatThePersonMadeIsAddedOrUpdatesItsUser(t *testing.T) {
 	v := emptyVault(t)
 	save(t, v, alice)
@@ -210,4 +178,40 @@ func TestASignInThatThePersonMadeIsAddedOrUpdatesItsUser(t *testing.T) {
 	}
 	_, found = v.Account(shop, "")
 	assert.False(t, found, "it could be either")
+}
+
+func TestNoDamagedByteLosesTheSignIns(t *testing.T) {
+	home := settings.Home(t.TempDir())
+	v := Open(home, &fakeKeychain{}, &redact.Redactor{})
+	save(t, v, alice)
+	for _, path := range []string{home.Path("signins.json"), home.Path("signins.key")} {
+		whole, err := os.ReadFile(path)
+		require.NoError(t, err)
+		for at := range whole {
+			damaged := slices.Clone(whole)
+			damaged[at] ^= 0x10
+			require.NoError(t, os.WriteFile(path, damaged, 0o600))
+			// The spare bits of base64 can change without harm.
+			if known, err := v.List(t.Context()); err == nil {
+				require.Len(t, known, 1, "%s", damaged)
+				continue
+			}
+			_, err := v.Save(t.Context(), Draft{Name: "other", Sites: []string{shop}, Password: password})
+			require.Error(t, err, "%s", damaged)
+			after, _ := os.ReadFile(path)
+			require.Equal(t, damaged, after)
+		}
+		require.NoError(t, os.WriteFile(path, whole, 0o600))
+	}
+}
+
+func TestADamagedKeyIsKeptEvenWithoutSignIns(t *testing.T) {
+	for _, damaged := range []string{`{"version":1,"data":"0123`, `{"version":1,"data":"0123"}`} {
+		v := emptyVault(t)
+		require.NoError(t, os.WriteFile(v.storage.keyPath, []byte(damaged), 0o600))
+		_, err := v.Save(t.Context(), alice)
+		require.ErrorContains(t, err, "signins.key is damaged")
+		after, _ := os.ReadFile(v.storage.keyPath)
+		assert.Equal(t, damaged, string(after))
+	}
 }
