@@ -69,6 +69,17 @@ test("storageState seeds a new context without a request to the site", async () 
   expect(await visit({ context: "x" })).toContain("The context is new");
 });
 
+test("storageState keeps half an emoji, and names what it does not load", async () => {
+  const half = "😀".slice(0, 1);
+  const origins = [{ origin: site.url(""), localStorage: [{ name: half, value: `cut ${half}` }], opfs: [{}] }];
+  writeFileSync(join(agent.workDir, "half.json"), JSON.stringify({ cookies: [], origins, credentials: [{}] }));
+  const url = site.page(`<script>saw("half", localStorage["\\ud83d"] === "cut \\ud83d")</script>`);
+  expect(await agent.ok("browser_navigate", { url, context: "half", storageState: "half.json" })).toContain(
+    "not loaded: OPFS files, passkeys (credentials).",
+  );
+  await site.saw("half", true);
+});
+
 test("the live view, approvals and the hand-off work in a context", async () => {
   const viewer = await (await pillion.live()).look();
   pillion.writeSettings({ approval: "ask" });

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
@@ -14,7 +15,6 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/cdproto/target"
-	"github.com/go-json-experiment/json"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/chrome/cdp"
@@ -85,7 +85,7 @@ func unseeded(what string, args ...any) error {
 }
 
 // setLocalStorage visits each origin in a tab that is never reported, and whose requests reach no site.
-func (b *browser) setLocalStorage(ctx context.Context, in driver.ContextID, origins map[string]map[string]string) error {
+func (b *browser) setLocalStorage(ctx context.Context, in driver.ContextID, origins map[string][][2]string) error {
 	if len(origins) == 0 {
 		return nil
 	}
@@ -118,7 +118,7 @@ func (b *browser) setLocalStorage(ctx context.Context, in driver.ContextID, orig
 	return b.CloseTab(ctx, tab)
 }
 
-func store(ctx context.Context, session *cdp.Session, origin string, items map[string]string) error {
+func store(ctx context.Context, session *cdp.Session, origin string, items [][2]string) error {
 	went, err := cdp.Call(ctx, session, page.Navigate, page.NavigateParams{URL: origin})
 	if err != nil {
 		return err
@@ -126,16 +126,12 @@ func store(ctx context.Context, session *cdp.Session, origin string, items map[s
 	if went.ErrorText != "" {
 		return unseeded("the origin %s (%s)", origin, went.ErrorText)
 	}
-	pairs := [][2]string{}
-	for name, value := range items {
-		pairs = append(pairs, [2]string{name, value})
-	}
-	encoded, err := json.Marshal(pairs)
-	if err != nil {
-		return err
+	var pairs strings.Builder
+	for _, item := range items {
+		fmt.Fprintf(&pairs, "[%s,%s],", item[0], item[1])
 	}
 	ran, err := cdp.Call(ctx, session, runtime.Evaluate, runtime.EvaluateParams{
-		Expression: fmt.Sprintf("for (const [name, value] of %s) localStorage.setItem(name, value); origin", encoded),
+		Expression: fmt.Sprintf("for (const [name, value] of [%s]) localStorage.setItem(name, value); origin", &pairs),
 	})
 	var storedAt string
 	if err == nil && (ran.ExceptionDetails != nil || cdp.Decode(ran.Result.Value, &storedAt) != nil || storedAt != origin) {

@@ -16,6 +16,6 @@ type ContextMaker interface {
 // Seed is what a new context starts with.
 type Seed struct {
 	Cookies []*network.CookieParam
-	// LocalStorage has the items of each origin.
-	LocalStorage map[string]map[string]string
+	// LocalStorage has each origin's names and values, as JSON strings.
+	LocalStorage map[string][][2]string
 }

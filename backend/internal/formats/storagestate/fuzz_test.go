@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/require"
 
 	"pillion/backend/internal/base/policy"
@@ -21,7 +22,13 @@ func FuzzRead(f *testing.F) {
 		}
 		_, err = json.Marshal(state.Cookies)
 		require.NoError(t, err)
-		for origin := range state.LocalStorage {
+		for origin, items := range state.LocalStorage {
+			// They are put into a script as they are.
+			for _, item := range items {
+				for _, literal := range item {
+					require.NoError(t, json.Unmarshal([]byte(literal), new(string), jsontext.AllowInvalidUTF8(true)))
+				}
+			}
 			require.Equal(t, origin, policy.Origin(origin))
 		}
 	})

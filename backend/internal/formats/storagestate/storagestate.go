@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
@@ -24,11 +26,12 @@ const maxMegabytes = 32
 // State is a file's content.
 type State struct {
 	Cookies []*network.CookieParam
-	// LocalStorage has the items of each origin.
-	LocalStorage map[string]map[string]string
-	// Expired counts the cookies that were left out, and HasIndexedDB says that databases were.
-	Expired      int
-	HasIndexedDB bool
+	// LocalStorage has each origin's names and values as JSON strings, which unlike Go's can hold a lone surrogate.
+	LocalStorage map[string][][2]string
+	// Expired counts the cookies that were left out.
+	Expired int
+	// Unloaded names the other kinds of data that the file has.
+	Unloaded []string
 }
 
 type file struct {
@@ -36,11 +39,35 @@ type file struct {
 	Origins []struct {
 		Origin       string `json:"origin"`
 		LocalStorage []struct {
-			Name  string `json:"name"`
-			Value string `json:"value"`
+			Name  literal `json:"name"`
+			Value literal `json:"value"`
 		} `json:"localStorage"`
 		IndexedDB []jsontext.Value `json:"indexedDB"`
+		OPFS      []jsontext.Value `json:"opfs"`
 	} `json:"origins"`
+	Credentials []jsontext.Value `json:"credentials"`
+}
+
+// A literal is a JSON string as it is written, without its quotes.
+type literal string
+
+func (l *literal) UnmarshalJSON(text []byte) error {
+	switch jsontext.Value(text).Kind() {
+	case '"':
+		*l = literal(text[1 : len(text)-1])
+	case 'n':
+	default:
+		return errors.New("no string")
+	}
+	return nil
+}
+
+func (l literal) quoted() string { return `"` + string(l) + `"` }
+
+func (s *State) noteUnloaded(kind string, items []jsontext.Value) {
+	if len(items) > 0 && !slices.Contains(s.Unloaded, kind) {
+		s.Unloaded = append(s.Unloaded, kind)
+	}
 }
 
 type cookie struct {
@@ -75,20 +102,19 @@ func Read(from io.Reader) (state State, err error) {
 		}
 		state.Cookies = append(state.Cookies, param)
 	}
-	state.LocalStorage = map[string]map[string]string{}
+	state.LocalStorage = map[string][][2]string{}
 	for i, site := range parsed.Origins {
 		origin := policy.Origin(strings.TrimSpace(site.Origin))
 		if origin == "" {
 			return state, fmt.Errorf("origin %d is no http or https address", i+1)
 		}
-		state.HasIndexedDB = state.HasIndexedDB || len(site.IndexedDB) > 0
+		state.noteUnloaded("IndexedDB", site.IndexedDB)
+		state.noteUnloaded("OPFS files", site.OPFS)
 		for _, item := range site.LocalStorage {
-			if state.LocalStorage[origin] == nil {
-				state.LocalStorage[origin] = map[string]string{}
-			}
-			state.LocalStorage[origin][item.Name] = item.Value
+			state.LocalStorage[origin] = append(state.LocalStorage[origin], [2]string{item.Name.quoted(), item.Value.quoted()})
 		}
 	}
+	state.noteUnloaded("passkeys (credentials)", parsed.Credentials)
 	return state, nil
 }
 
@@ -100,16 +126,20 @@ func parse(from io.Reader) (parsed file, err error) {
 	if len(text) > maxMegabytes<<20 {
 		return parsed, fmt.Errorf("it is over %d MB", maxMegabytes)
 	}
+	if !utf8.Valid(text) {
+		return parsed, errors.New("it is not UTF-8")
+	}
 	if text, err = hujson.Standardize(text); err != nil {
 		return parsed, errors.New("it is not JSON")
 	}
-	err = json.Unmarshal(text, &parsed, json.MatchCaseInsensitiveNames(true))
+	// The bytes are valid, so this only allows an escaped lone surrogate.
+	err = json.Unmarshal(text, &parsed, json.MatchCaseInsensitiveNames(true), jsontext.AllowInvalidUTF8(true))
 	misfit, _ := errors.AsType[*json.SemanticError](err)
 	switch {
 	case misfit != nil && misfit.JSONPointer != "":
 		return parsed, fmt.Errorf("%q has the wrong type", misfit.JSONPointer)
 	case err != nil && misfit == nil:
-		return parsed, errors.New("it is not UTF-8, or has a key twice")
+		return parsed, errors.New("it has a key twice")
 	case parsed.Cookies == nil && parsed.Origins == nil:
 		return parsed, errors.New(`it is no object with "cookies" or "origins"`)
 	}

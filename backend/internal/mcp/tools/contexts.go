@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"strings"
 
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/formats/storagestate"
@@ -23,8 +24,8 @@ func describeSeed(state *storagestate.State) string {
 	if state.Expired > 0 {
 		text += fmt.Sprintf("; expired cookies left out: %d", state.Expired)
 	}
-	if state.HasIndexedDB {
-		text += "; its IndexedDB is not loaded"
+	if state.Unloaded != nil {
+		text += "; not loaded: " + strings.Join(state.Unloaded, ", ")
 	}
 	return text
 }
