@@ -53,6 +53,18 @@ func (s *sources) Script(address string) (text []byte, header string) {
 	return text, mapHeader(headers)
 }
 
+func (s *sources) Scripts() (texts [][]byte) {
+	requests, _ := s.page.Requests().After(0)
+	visit := s.page.Requests().Visit()
+	for _, request := range requests {
+		if request.Type == network.ResourceTypeScript && request.Visit.Loader == visit.Loader {
+			text, _ := s.Script(request.URL)
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
 func (s *sources) Map(address, script string) []byte {
 	data, _ := s.load(address, script)
 	if ran := s.ran[script]; ran != nil && data != nil {

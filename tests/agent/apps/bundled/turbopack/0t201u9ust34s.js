@@ -1,0 +1,3 @@
+(globalThis.TURBOPACK||(globalThis.TURBOPACK=[])).push(["object"==typeof document?document.currentScript:void 0,8024,a=>{"use strict";var b=a.i(6021);function c(a){let c=0;for(let d of a)c+=d.price*b.default[d.country].vat;return c}globalThis.checkOut=a=>{document.title=c([{price:4,country:a}])},globalThis.total=c,a.s([],8024)},6021,(a,b,c)=>{b.exports={de:{vat:1.19}}}]);
+
+//# sourceMappingURL=0rf1il0pn7d-w.js.map
