@@ -2,8 +2,10 @@ package step
 
 import (
 	"context"
+	"time"
 
 	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/formats/pdf"
 	"pillion/backend/internal/formats/reading"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/snapshot"
@@ -39,8 +41,36 @@ func (s *Session) PDF(part Part) Look {
 }
 
 // ReadPDF shows a part of a PDF file.
-func (s *Session) ReadPDF(ctx context.Context, data []byte, part Part, budget int) (string, error) {
-	return s.gate.pdfs.Read(ctx, data, s.Redactor.Text, func(text reading.Text) (string, error) { return part.of(text, budget) })
+func (s *Session) ReadPDF(ctx context.Context, data []byte, part Part, budget int) (shown string, err error) {
+	err = s.gate.pdfs.Open(ctx, data, func(document *pdf.Document) (err error) {
+		shown, err = part.of(document.Text(s.Redactor.Text), budget)
+		return err
+	})
+	return shown, err
+}
+
+// PDFPages reads as many pages of the tab's PDF as the call has time for, and says how many it has.
+func (s *Session) PDFPages() (pages []pdf.Page, total int, err error) {
+	err = s.Read(func(ctx context.Context) error {
+		data, err := s.Page.PDF(ctx)
+		if err != nil {
+			return err
+		}
+		return s.gate.pdfs.Open(ctx, data, func(document *pdf.Document) error {
+			for pages, total = nil, document.Pages; len(pages) < total; {
+				page, err := document.Page(len(pages))
+				if err != nil {
+					return err
+				}
+				pages = append(pages, page)
+				if deadline, has := ctx.Deadline(); has && time.Until(deadline) < replyTime {
+					break
+				}
+			}
+			return nil
+		})
+	})
+	return pages, total, err
 }
 
 // ReadText shows a part of a plain text.

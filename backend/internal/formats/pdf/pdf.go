@@ -5,11 +5,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"log/slog"
 	goruntime "runtime"
-	"strings"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,10 +21,8 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
-	"golang.org/x/text/unicode/norm"
 
 	"pillion/backend/internal/base/fault"
-	"pillion/backend/internal/formats/reading"
 )
 
 const (
@@ -39,6 +38,11 @@ const (
 // Is reports whether a file starts like a PDF, whose mark may come after a few other bytes.
 func Is(data []byte) bool { return bytes.Contains(data[:min(len(data), 1024)], []byte("%PDF-")) }
 
+type readPages struct {
+	file  [sha256.Size]byte
+	pages []Page
+}
+
 // Library is PDFium, loaded on first use. It is safe for concurrent use.
 type Library struct {
 	// CacheDir keeps the compiled library, which takes seconds to make.
@@ -49,6 +53,8 @@ type Library struct {
 	cache  wazero.CompilationCache
 	users  int
 	unload *time.Timer
+	// last is what was read of the latest file, since a long one is read in many calls that each start at its top.
+	last readPages
 }
 
 func (l *Library) borrow() (pool pdfium.Pool, giveBack func(), err error) {
@@ -92,21 +98,19 @@ func (l *Library) unloadIfUnused() {
 	if err := errors.Join(l.pool.Close(), l.cache.Close(context.Background())); err != nil {
 		slog.Warn("could not unload the PDF library", "error", err)
 	}
-	l.pool, l.cache = nil, nil
+	l.pool, l.cache, l.last = nil, nil, readPages{}
 }
 
-// Read opens a file and passes it to use. Each page is extracted only on demand, and passed through mask.
-func (l *Library) Read(
-	ctx context.Context, data []byte, mask func(string) string, use func(reading.Text) (string, error),
-) (string, error) {
+// Open passes a file to use, whose pages can be read until it returns.
+func (l *Library) Open(ctx context.Context, data []byte, use func(*Document) error) error {
 	pool, giveBack, err := l.borrow()
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer giveBack()
 	reader, err := pool.GetInstanceWithContext(ctx)
 	if err != nil {
-		return "", cmp.Or(context.Cause(ctx), err)
+		return cmp.Or(context.Cause(ctx), err)
 	}
 	stop := context.AfterFunc(ctx, func() { _ = reader.Kill() })
 	defer func() {
@@ -118,41 +122,23 @@ func (l *Library) Read(
 		FileReader: bytes.NewReader(data), FileReaderSize: int64(len(data)),
 	})
 	if err != nil {
-		return "", explain(ctx, err)
+		return explain(ctx, err)
 	}
 	count, err := reader.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: document.Document})
 	if err != nil || count.PageCount == 0 {
-		return "", explain(ctx, cmp.Or(err, errors.New("it has no pages")))
+		return explain(ctx, cmp.Or(err, errors.New("it has no pages")))
 	}
-	lastIndex, lastText := -1, ""
-	return use(reading.Text{Pages: count.PageCount, Page: func(index int) (string, error) {
-		if index == lastIndex {
-			return lastText, nil
-		}
-		page, err := reader.GetPageText(&requests.GetPageText{
-			Page: requests.Page{ByIndex: &requests.PageByIndex{Document: document.Document, Index: index}},
-		})
-		switch {
-		case ctx.Err() != nil:
-			return "", context.Cause(ctx)
-		case err != nil:
-			return "(This page is damaged, and could not be read.)", nil
-		}
-		lastIndex, lastText = index, mask(strings.Map(plainRune, page.Text))
-		return lastText, nil
-	}})
-}
-
-// plainRune normalizes differences that only come from fonts and line endings.
-func plainRune(r rune) rune {
-	switch {
-	case r == '\r' || r == 0xfffe || r == 2:
-		return -1
-	case r >= 0x2f00 && r <= 0x2fd5:
-		// A font draws a Chinese character and its radical with one glyph, and may name it by the radical.
-		return []rune(norm.NFKC.String(string(r)))[0]
+	file, opened := sha256.Sum256(data), &Document{ctx: ctx, lib: reader, handle: document.Document, Pages: count.PageCount}
+	l.mu.Lock()
+	if l.last.file == file {
+		opened.read = slices.Clip(l.last.pages)
 	}
-	return r
+	l.mu.Unlock()
+	err = use(opened)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.last = readPages{file, opened.read}
+	return err
 }
 
 func explain(ctx context.Context, err error) error {

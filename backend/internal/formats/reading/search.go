@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"pillion/backend/internal/base/quote"
@@ -13,13 +14,19 @@ import (
 const context = 160
 
 // Pattern matches a query apart from case and white space.
-func Pattern(query string) *regexp.Regexp {
+func Pattern(query string) *regexp.Regexp { return patternOf(query, false) }
+
+// patternOf can allow for the hyphens that stay in a word which a line's end broke.
+func patternOf(query string, hyphenated bool) *regexp.Regexp {
 	var pattern strings.Builder
 	for i, word := range strings.Fields(query) {
 		if i > 0 {
 			pattern.WriteString(`\s*`)
 		}
-		for _, r := range word {
+		for at, r := range word {
+			if hyphenated && at > 0 && unicode.IsLetter(r) {
+				pattern.WriteString(`[-‐]?`)
+			}
 			// Chinese and Japanese lines break anywhere.
 			if pattern.WriteString(regexp.QuoteMeta(string(r))); r >= 0x2e80 {
 				pattern.WriteString(`\s*?`)
@@ -31,7 +38,7 @@ func Pattern(query string) *regexp.Regexp {
 
 // Search lists the lines that contain a query, after the first skip, each with its page or line number and its offset.
 func (t Text) Search(query string, skip, budget int) (string, error) {
-	pattern, room := Pattern(query), budget-noteRoom
+	pattern, room := patternOf(query, t.Pages > 0), budget-noteRoom
 	var rows []string
 	found, offset, textless := 0, 0, 0
 	for page := range max(t.Pages, 1) {
