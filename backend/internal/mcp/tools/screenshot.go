@@ -93,6 +93,9 @@ type framing struct {
 }
 
 func shoot(ctx context.Context, c *call, args screenshotArgs) (notes []string, err error) {
+	if notes, err = awaitPDF(ctx, c); err != nil {
+		return nil, err
+	}
 	var f framing
 	switch {
 	case step.NamesElement(args.Ref):
@@ -232,4 +235,16 @@ func markControls(
 		}
 	}
 	return marks, legend, nil
+}
+
+// awaitPDF waits for a PDF to be drawn, and has a note if it was not.
+func awaitPDF(ctx context.Context, c *call) (notes []string, err error) {
+	if !c.Page.ShowsPDF() {
+		return nil, nil
+	}
+	drawn, err := c.Page.AwaitPDFDrawn(ctx)
+	if !drawn {
+		notes = []string{"No text of the PDF is in view: its page is empty or only a picture, or is not drawn yet."}
+	}
+	return notes, err
 }
