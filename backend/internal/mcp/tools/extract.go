@@ -88,6 +88,9 @@ func extract(c *call, args extractArgs) error {
 	if err := c.beginActing(); err != nil {
 		return err
 	}
+	if c.Page.ShowsPDF() {
+		return extractFromPDF(c, args.Path, asked)
+	}
 	c.RecordTarget(asked.Ref)
 	rows := &collector{call: c, path: args.Path, columns: asked.Names, room: c.reply.limit}
 	got, err := c.Extract(asked, rows.take)
@@ -199,6 +202,11 @@ func (r *collector) report(got *step.Extracted, asked step.Extraction, verdict s
 	if got.CellsUndrawn {
 		r.reply.say("The grid did not draw some of its columns or cells, and those are missing.")
 	}
+	r.describe(got)
+}
+
+// describe says what was saved, and shows the columns and the first rows.
+func (r *collector) describe(got *step.Extracted) {
 	if file := r.file; file != nil {
 		r.reply.sayf("Saved %d rows to %s", file.Rows, file.Path)
 		r.reply.say(maskedNote(r.masked))
