@@ -21,6 +21,14 @@ func TestVerticalLinesAreReadFromTheRight(t *testing.T) {
 	assert.Equal(t, "合同金额\n为一百万", Arrange(words, noShapes, nil).Text())
 }
 
+func TestPiecesThatTouchAreOneWordUnlessOneIsRaised(t *testing.T) {
+	words := []Word{
+		{Text: "Ber", Right: 15, Size: 10}, {Text: "g", Left: 14.8, Right: 20, Size: 10, After: Gap},
+		{Text: "10", Left: 23, Right: 33, Size: 10, After: Space}, {Text: "2", Left: 33, Right: 36, Baseline: -3, Size: 7, After: Gap},
+	}
+	assert.Equal(t, "Berg 10 2", Arrange(words, noShapes, nil).Text())
+}
+
 func TestNoCharacterIsLostOrDoubledWhereverTheWordsStand(t *testing.T) {
 	texts := []string{"12.50", "Hay", "AB-", "and the rest of it", "•", "שלום", "合", "Day:", "x"}
 	characters := func(text string) []rune {

@@ -80,6 +80,9 @@ func phrasesOf(words []Word) (phrases []phrase) {
 	}
 	var text strings.Builder
 	for i, word := range words {
+		if i > 0 && word.After == Gap && touches(word, words[i-1]) {
+			word.After = Nothing // PDFium may see a line's end within a kerned word.
+		}
 		limit := widest[word.After]
 		if i > 0 && isLetter(word.Text) && isLetter(words[i-1].Text) {
 			limit = max(limit, widestGap) // The letters of a word may be set apart.
@@ -101,6 +104,10 @@ func phrasesOf(words []Word) (phrases []phrase) {
 		}
 	}
 	return phrases
+}
+
+func touches(w, before Word) bool {
+	return max(math.Abs(w.Left-before.Right), math.Abs(w.Baseline-before.Baseline)) < touching*w.Size
 }
 
 func isLetter(text string) bool {
