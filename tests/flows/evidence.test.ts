@@ -136,3 +136,44 @@ test("an answer that comes after the recorded step's reply is in the flow", asyn
   await act(press("Store"));
   expect(await flow("save")).toContain('brings "All stored"');
 });
+
+test("a preference that a page stores only once is not demanded, though its refusal stops a run", async () => {
+  let status = 200;
+  site.route("/preferences", (_, response) => response.writeHead(status).end());
+  const editor = site.page(`<details ontoggle="store('open')"><summary>Tags</summary>Oak</details><script>
+    const store = (key) => localStorage[key] ??= fetch('/preferences', { method: 'POST' });
+    store('seen')</script>`);
+  await open(`<a href="${editor}">Edit</a>`);
+  await act({ op: "click", role: "link", name: "Edit" });
+  await act({ op: "expand", text: "Tags" });
+  await flow("save");
+  expect(site.requests.filter((path) => path === "/preferences")).toHaveLength(2);
+  expect(await run()).toMatchObject({ exit: 0 });
+  await agent.ok("browser_eval", { expression: "localStorage.clear()" });
+  status = 403;
+  expect((await run()).message).toMatch(/preferences failed \(403/);
+});
+
+test("what a field says of its suggestions is no evidence", async () => {
+  site.route("/tags", (_, response) => response.end());
+  await open(`<p role=status id=s></p><input role=combobox aria-label=Tag
+    oninput="fetch('/tags', { method: 'POST' }); s.textContent = value === 'oak' ? 'No results.' : 'Some found.'">`);
+  await act(fill("Tag", "oak"));
+  await flow("save", { params: { tag: "oak" } });
+  expect(await run("tag=ash")).toMatchObject({ exit: 0 });
+});
+
+test.for([
+  ["/notes/search", "{}"],
+  ["/graphql", '{"query":"query Notes { notes }"}'],
+])("a POST to %s that only reads cannot stand in for a write", async ([path = "", body]) => {
+  for (const route of [path, "/notes"]) site.route(route, (_, response) => response.end());
+  await open(`<input id=n aria-label=Note><button id=b>Add</button><p role=status id=s></p><script>
+    b.onclick = async () => {
+      if (n.value !== 'Buy elm') await fetch('/notes', { method: 'POST' });
+      await fetch('${path}', { method: 'POST', body: '${body}' });
+      s.textContent = 'List refreshed' }</script>`);
+  await act(fill("Note", "Buy oak"), press("Add"));
+  expect(await flow("save", { params: { note: "Buy oak" } })).not.toContain(path);
+  expect([(await run("note=Buy ash")).exit, (await run("note=Buy elm")).exit]).toEqual([0, 1]);
+});

@@ -36,6 +36,9 @@ func (c *Composer) prove(e *Expect, s Step, found evidence.Evidence, isLast bool
 		case !w.Own && (hasOwn || !w.API) || c.Redact(pattern.PagePart(w.URL)) != pattern.PagePart(w.URL):
 		case w.Lost || w.Refusal != "":
 			e.FailedRequests = true
+		// A search proves nothing, and pages store preferences as they load or unfold, often only the first time.
+		// A refusal of either still stops a replay.
+		case w.Own && (w.Reads || w.OnArrival || s.Is(action.Expand, action.Collapse)):
 		default:
 			keep(&e.Writes, w.Method+" "+m.loosenAddress(w.URL, false)+map[bool]string{true: Redirected}[w.Redirected])
 		}
@@ -49,7 +52,9 @@ func (c *Composer) prove(e *Expect, s Step, found evidence.Evidence, isLast bool
 	for _, field := range found.Invalid {
 		keep(&e.Allows, c.loosened(field))
 	}
-	if !wrote && !s.Has(action.Submits) || e.Download != "" || e.Opens > 0 {
+	// What a field says of its suggestions depends on the value, and on how fast they came.
+	suggests := s.Is(action.SetValue, action.Type) && s.Target != nil && s.Target.Role == "combobox"
+	if !wrote && !s.Has(action.Submits) || suggests || e.Download != "" || e.Opens > 0 {
 		return
 	}
 	// On another page, only a write has messages of its own. The rest are that page's.

@@ -104,7 +104,7 @@ func (t trial) missing() error {
 		method, address, redirected := flow.SplitWrite(recorded)
 		if slices.ContainsFunc(taken, func(w evidence.Write) bool {
 			// An address may have a name in it that the recording could not tell from the rest.
-			fits := pattern.SameAddress(address, w.URL) || w.Own && wanted.Appears+wanted.Gone != ""
+			fits := pattern.SameAddress(address, w.URL) || w.Own && !w.Reads && wanted.Appears+wanted.Gone != ""
 			return w.Taken() && w.Method == method && fits && (w.Redirected || !redirected)
 		}) {
 			return nil

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,10 @@ type Write struct {
 	Method, URL string
 	// Own is set for a form, and for a request to the page's own site. API is set for an answer in JSON.
 	Own, API bool
+	// OnArrival is set when it was sent by a document that the step has only led to.
+	OnArrival bool
+	// Reads is set when it looks like a search. That is only a guess, so its answer is still awaited.
+	Reads bool
 	// Open is set until it is answered, and Lost if it ended without an answer.
 	Open, Lost bool
 	// Redirected is how many sites tell a form that they took from one that they show again.
@@ -49,9 +54,21 @@ func isWrite(r traffic.Request) bool {
 	return effects.Entry{Kind: effects.Request, Request: r}.Writes() && slices.Contains(carries, r.Type) && !r.Recurring
 }
 
+var graphQLQuery = regexp.MustCompile(`"query"\s*:\s*"(\s|\\n)*(query\b|\{)`)
+
+func looksLikeRead(r traffic.Request) bool {
+	path, _, _ := strings.Cut(r.URL, "?")
+	return r.Method == http.MethodPost && (strings.HasSuffix(path, "/search") ||
+		graphQLQuery.MatchString(r.RequestBody) && !strings.Contains(r.RequestBody, "mutation"))
+}
+
 func (w *Witness) readRequests(ctx context.Context, e *Evidence) {
 	requests, _ := w.page.Requests().After(w.requests)
+	loaded := map[string]bool{}
 	for _, r := range requests {
+		if r.Type == network.ResourceTypeDocument {
+			loaded[r.Loader] = true
+		}
 		own := r.Type == network.ResourceTypeDocument || w.isOwn(r.URL)
 		byScript := r.Type == network.ResourceTypeFetch || r.Type == network.ResourceTypeXHR
 		if !isWrite(r) {
@@ -63,9 +80,10 @@ func (w *Witness) readRequests(ctx context.Context, e *Evidence) {
 		}
 		ended := !r.Ended.IsZero()
 		write := Write{
-			Method: r.Method, URL: r.URL, Own: own, API: strings.Contains(r.MimeType, "json"),
+			Method: r.Method, URL: r.URL, Own: own, API: strings.Contains(r.MimeType, "json"), OnArrival: byScript && loaded[r.Loader],
 			Open: r.Status == 0 && !ended, Lost: r.Status == 0 && ended, Redirected: r.Status/100 == 3,
 		}
+		write.Reads = byScript && looksLikeRead(r)
 		if r.Status >= http.StatusBadRequest {
 			write.Refusal = r.Result()
 		} else if write.API && ended && r.Size <= largestRefusal {
