@@ -1,15 +1,24 @@
 import type { Agent, Args } from "../harness/agent.ts";
 import type { Application } from "./application.ts";
 import { Django } from "./django.ts";
+import { enterOrder } from "./django-job.ts";
 import { Gitea } from "./gitea.ts";
+import { commitChange } from "./gitea-job.ts";
+import type { Job } from "./job.ts";
 import { JupyterLab } from "./jupyterlab.ts";
+import { runNotebook } from "./jupyterlab-job.ts";
 import { MLflow } from "./mlflow.ts";
+import { tagRun } from "./mlflow-job.ts";
 import { NodeRed } from "./node-red.ts";
+import { deployEndpoint } from "./node-red-job.ts";
 import { Redmine } from "./redmine.ts";
+import { resolveIssue } from "./redmine-job.ts";
 import { WordPress } from "./wordpress.ts";
+import { editPost } from "./wordpress-job.ts";
 
 export interface Listing {
   create(): Application;
+  job: Job;
   /** Signs in through Pillion's tools, unless the browser is signed in already. */
   signIn(agent: Agent, app: Application): Promise<void>;
   /** The paths of its richest pages, for `app.url`. */
@@ -24,6 +33,7 @@ const see = (agent: Agent, target: Args) => agent.ok("browser_wait", { ...target
 export const APPLICATIONS = {
   gitea: {
     create: () => new Gitea(),
+    job: commitChange,
     async signIn(agent, app) {
       if (!(await shows(agent, app.url("/user/login"), "Username or Email"))) return;
       await act(
@@ -42,6 +52,7 @@ export const APPLICATIONS = {
   },
   jupyterlab: {
     create: () => new JupyterLab(),
+    job: runNotebook,
     async signIn(agent, app) {
       if (!(await shows(agent, app.url(), "Password or token"))) return;
       await act(
@@ -55,6 +66,7 @@ export const APPLICATIONS = {
   },
   "node-red": {
     create: () => new NodeRed(),
+    job: deployEndpoint,
     async signIn(agent, app) {
       await agent.ok("browser_navigate", { url: app.url() });
       // A script draws either the sign-in or the editor.
@@ -73,6 +85,7 @@ export const APPLICATIONS = {
   },
   django: {
     create: () => new Django(),
+    job: enterOrder,
     async signIn(agent, app) {
       if (!(await shows(agent, app.url(), "Log in"))) return;
       await act(
@@ -86,6 +99,7 @@ export const APPLICATIONS = {
   },
   wordpress: {
     create: () => new WordPress(),
+    job: editPost,
     async signIn(agent, app) {
       if (!(await shows(agent, app.url("/wp-admin/"), "Username or Email"))) return;
       await act(
@@ -104,6 +118,7 @@ export const APPLICATIONS = {
   },
   redmine: {
     create: () => new Redmine(),
+    job: resolveIssue,
     async signIn(agent, app) {
       if (!(await shows(agent, app.url("/login"), "Password"))) return;
       await act(
@@ -117,6 +132,7 @@ export const APPLICATIONS = {
   },
   mlflow: {
     create: () => new MLflow(),
+    job: tagRun,
     async signIn(_agent, _app) {},
     starts: ["/#/experiments/1/runs", "/#/experiments", "/#/models"],
   },

@@ -92,11 +92,11 @@ export abstract class Application {
     await until(() => `${program} to answer; it said: ${said}`, answers, START_TIMEOUT_MS);
   }
 
-  /** A request to its API, which must succeed. With a body it is a POST. */
-  protected async request(path: string, authorization: string, body?: object): Promise<Response> {
+  /** A request to its API, which must succeed. Without a body it is a GET. */
+  protected async request(path: string, authorization: string, body?: object, method = "POST"): Promise<Response> {
     const response = await fetch(this.url(path), {
       headers: { Authorization: authorization, "Content-Type": "application/json" },
-      ...(body && { method: "POST", body: JSON.stringify(body) }),
+      ...(body && { method, body: JSON.stringify(body) }),
     });
     if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
     return response;

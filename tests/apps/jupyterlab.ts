@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Application, installed } from "./application.ts";
 
@@ -23,6 +23,19 @@ export class JupyterLab extends Application {
   /** The names of the open terminals. */
   async terminals(): Promise<string[]> {
     return (await this.api<{ name: string }[]>("/terminals")).map(({ name }) => name);
+  }
+
+  /** Ends its kernels and terminals, and removes the notebooks that were never named. */
+  async closeAll(): Promise<void> {
+    const sessions = await this.api<{ id: string }[]>("/sessions");
+    const paths = [
+      ...sessions.map(({ id }) => `sessions/${id}`),
+      ...(await this.terminals()).map((name) => `terminals/${name}`),
+      ...readdirSync(this.workDir)
+        .filter((name) => name.startsWith("Untitled"))
+        .map((name) => `contents/${name}`),
+    ];
+    for (const path of paths) await this.request(`/api/${path}`, `token ${this.credentials.password}`, {}, "DELETE");
   }
 
   async api<T>(path: string, body?: object): Promise<T> {

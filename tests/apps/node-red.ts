@@ -14,10 +14,20 @@ export interface FlowNode {
 export class NodeRed extends Application {
   /** The deployed tabs and nodes. */
   async flows(): Promise<FlowNode[]> {
+    return (await this.request("/flows", await this.authorization())).json();
+  }
+
+  /** Removes all but the first tabs, with their nodes. */
+  async keepTabs(count: number): Promise<void> {
+    for (const { id } of (await this.flows()).filter(({ type }) => type === "tab").slice(count))
+      await this.request(`/flow/${id}`, await this.authorization(), {}, "DELETE");
+  }
+
+  private async authorization(): Promise<string> {
     const { user: username, password } = this.credentials;
     const grant = { client_id: "node-red-admin", grant_type: "password", scope: "*", username, password };
     const { access_token } = await (await this.request("/auth/token", "", grant)).json();
-    return (await this.request("/flows", `Bearer ${access_token}`)).json();
+    return `Bearer ${access_token}`;
   }
 
   protected async launch(): Promise<void> {

@@ -14,6 +14,8 @@ export interface Post {
 export class WordPress extends Application {
   /** The id of the post that has a paragraph, a heading and a paragraph. */
   static readonly postWithBlocks = 100;
+  /** That post as it was at the start. */
+  seededPost!: Post;
 
   /** A post as it is stored. */
   async post(id: number): Promise<Post> {
@@ -22,6 +24,14 @@ export class WordPress extends Application {
       $tags = wp_get_post_tags(${id}, ["fields" => "names"]);
       echo json_encode(["title" => $post->post_title, "content" => $post->post_content, "status" => $post->post_status, "tags" => $tags]);`;
     return JSON.parse(await this.run("php", "-r", code));
+  }
+
+  /** Undoes every edit of the post with blocks. */
+  async restorePost(): Promise<void> {
+    const { content, tags } = this.seededPost;
+    const post = { ID: WordPress.postWithBlocks, post_content: content, tags_input: tags };
+    const code = 'require "site/wp-load.php"; wp_update_post(wp_slash(json_decode($argv[1], true)));';
+    await this.run("php", "-r", code, JSON.stringify(post));
   }
 
   private get socket(): string {
@@ -41,6 +51,7 @@ export class WordPress extends Application {
     const { user, password } = this.credentials;
     const seed = join(import.meta.dirname, "wordpress/seed.php");
     await this.run("php", seed, this.socket, user, password, String(WordPress.postWithBlocks));
+    this.seededPost = await this.post(WordPress.postWithBlocks);
     await this.serve("php", "-S", `127.0.0.1:${this.port}`, "-t", site);
   }
 
