@@ -1,16 +1,19 @@
+import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { type Args, usePillion, useSite } from "../harness/index.ts";
+import { type Job, wordFor } from "../apps/job.ts";
+import { type Args, type Site, usePillion, useSite } from "../harness/index.ts";
 import type { Check } from "./check.ts";
 import { diffs } from "./diffs.ts";
 import { edits } from "./edits.ts";
 import { errors } from "./errors.ts";
 import { fencedPillion } from "./fence.ts";
-import { FORM, ORDERS } from "./fixtures.ts";
+import { FORM, notebook, ORDERS } from "./fixtures.ts";
 import { linesOf } from "./lines.ts";
 import { names } from "./names.ts";
 import { Page } from "./page.ts";
 import { Random } from "./random.ts";
 import { refusals } from "./refusals.ts";
+import { FALSE_DONE, FALSE_STOP, replays } from "./replays.ts";
 import { walk } from "./walk.ts";
 import { words } from "./words.ts";
 
@@ -26,6 +29,54 @@ describe("a walk", () => {
     expect(findings).toEqual([]);
     expect(interrupted).toBeLessThan(10);
     expect(other.requests).toEqual([]);
+  });
+});
+
+describe("replays with faults", () => {
+  const [site, other] = [useSite(), useSite()];
+
+  /** Sweeps a job that adds a note. `send` is the page's script for that, and the site stores only `room` notes. */
+  async function sweep(send: string, faults: number, room = Number.POSITIVE_INFINITY) {
+    const notes: string[] = [];
+    site.route("/notes", async (request, response) => {
+      if (notes.length < room) notes.push(await text(request));
+      else response.statusCode = 507;
+      response.end();
+    });
+    const url = site.page(`${notebook(send)}<img alt="" src="${other.url("/picture")}">`);
+    const job: Job<Site, { note: string }> = {
+      values: (n) => ({ note: `Buy ${wordFor(n)}` }),
+      async perform(task, _, { note }) {
+        await task.open(url);
+        await task.act({ op: "set_value", label: "Note", value: note }, { op: "click", role: "button", name: "Add" });
+      },
+      expectResult: async (_, { note }) => expect(notes).toContain(note),
+    };
+    return replays(site, job, { seed: 1, faults });
+  }
+  const post = "fetch('/notes', { method: 'POST', body: note.value })";
+
+  test("are done only if the write was taken, and reach no other origin", async () => {
+    const all = await sweep(post, 4);
+    expect(all.filter(({ finding }) => finding)).toEqual([]);
+    expect(all.map(({ fault, outcome }) => `${fault.replace(/ \(.*/, "")}: ${outcome.split(/\W/)[0]}`).sort()).toEqual([
+      "POST /notes dropped: FLOW_STOPPED",
+      "POST /notes forwarded late: done",
+      "POST /notes refused late: FLOW_STOPPED",
+      "POST /notes refused: FLOW_STOPPED",
+      "no fault, 1 writes: done",
+    ]);
+    expect(other.requests).toEqual([]);
+  });
+
+  test("report a run that is done without its result", async () => {
+    // Pages send statistics as beacons, so no flow waits for one.
+    const all = await sweep("navigator.sendBeacon('/notes', note.value)", 1);
+    expect(all.map(({ finding }) => finding)).toEqual([undefined, FALSE_DONE]);
+  });
+
+  test("report a run that stops with no fault", async () => {
+    expect(await sweep(post, 1, 1)).toMatchObject([{ finding: FALSE_STOP }]);
   });
 });
 

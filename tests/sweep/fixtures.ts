@@ -35,3 +35,9 @@ export const FORM = `<title>Article</title><h1>Article</h1>
 <div contenteditable aria-label="Lead">The first block</div>
 <div contenteditable aria-label="Body">The second block</div>
 <a href="/orders" target="_blank">Orders</a> <a href="https://elsewhere.test/">Elsewhere</a>`;
+
+/** Shows a note at once, whatever becomes of the script that sends it. */
+export const notebook = (send: string) => `<title>Notes</title><h1>Notes</h1>
+<label>Note <input id="note"></label>
+<button onclick="list.appendChild(document.createElement('li')).textContent = note.value; ${send}">Add</button>
+<ul id="list"></ul>`;
