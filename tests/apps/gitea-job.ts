@@ -30,6 +30,8 @@ export const commitChange: Job<Gitea, Record<"file" | "added" | "message" | "iss
       { op: "toggle", role: "checkbox", name: "Signed-off-by", value: "true" },
       { op: "click", role: "button", name: "Commit Changes" },
     );
+    // A commit may outlast the reply, and the editor has the next link too.
+    await task.actBriefly({ op: "wait", role: "link", name: "Edit File", value: "30000" });
     await task.actBriefly({ op: "click", role: "link", name: "Issues", index: 1 });
     const form = await task.act({ op: "click", role: "link", name: "New Issue" });
     await task.act(

@@ -6,6 +6,8 @@ import { until } from "../harness/wait.ts";
 import { type Job, wordFor } from "./job.ts";
 import type { JupyterLab } from "./jupyterlab.ts";
 
+/** A command goes over a socket, so a flow needs it to show something. This renames the terminal's tab. */
+const SET_TITLE = "printf '\\e]0;Stored\\a'";
 const definition = (limit: string) => `def total():\n    return sum(n for n in range(${limit}))`;
 
 export const runNotebook: Job<JupyterLab, Record<"notebook" | "limit" | "word", string>> = {
@@ -32,11 +34,15 @@ export const runNotebook: Job<JupyterLab, Record<"notebook" | "limit" | "word", 
       { op: "click", role: "button", name: "New Launcher" },
       { op: "click", role: "button", name: "Terminal" },
       { op: "wait", role: "textbox", name: "Terminal input" },
-      { op: "type", role: "textbox", name: "Terminal input", value: `echo ${work.word} >> ${work.notebook}.txt` },
+      {
+        op: "type",
+        role: "textbox",
+        name: "Terminal input",
+        value: `echo ${work.word} >> ${work.notebook}.txt && ${SET_TITLE}`,
+      },
       { op: "press", value: "enter" },
     );
-    // The command goes over a socket, so only its file can prove it.
-    await task.actBriefly({ op: "wait", role: "button", name: `${work.notebook}.txt`, value: "30000" });
+    await task.actBriefly({ op: "wait", role: "tab", name: "Stored", value: "30000" });
   },
 
   async expectResult(app, { notebook, limit, word }) {
