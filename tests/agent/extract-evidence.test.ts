@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { refOf } from "../harness/index.ts";
 import { descendants } from "../harness/processes.ts";
 import { slowly, useBrowsing } from "./browsing.ts";
 import { extractWith, range } from "./extraction.ts";
@@ -174,22 +175,21 @@ test("a key leaves out a row that slid onto the next page, and must tell rows ap
   expect(await agent.fails("browser_extract", { key: "Part" })).toContain("cannot be the key");
 });
 
-test("after Chromium has died, doing what the reply says gives the whole file", async () => {
-  const held = site.hold("/third");
-  const second = site.page(`${table(rowsOf(2, 2))}<a href=/third>Next</a>`);
-  const url = site.page(`${table(rowsOf(0, 2))}<a href="${second}">Next</a>`);
-  await agent.ok("browser_navigate", { url });
-  const args = { next: "Next", path: "whole.json" };
+test.for(["pages", "load more"])("after Chromium has died, calling again gives the whole file (%s)", async (way) => {
+  const [third, path] = [`/third-${way.length}`, `${way}.json`];
+  const held = site.hold(third);
+  const second = site.page(`${table(rowsOf(2, 2))}<a href=${third}>Next</a>`);
+  const loading = `<button onclick="const n = list.rows.length; (n > 2 ? fetch('${third}') : Promise.resolve()).then(() => {
+    list.innerHTML += n > 2 ? '${rowsOf(4, 1)}' : '${rowsOf(2, 2)}'; disabled = n > 2 })">Next</button>`;
+  const page = await open(table(rowsOf(0, 2)) + (way === "pages" ? `<a href="${second}">Next</a>` : loading));
+  const args = { ref: refOf(page, "table"), next: "Next", path };
   const cut = agent.fails("browser_extract", args);
   await held;
-  site.route("/third", (_, response) => response.setHeader("Content-Type", "text/html").end(table(rowsOf(4, 1))));
+  site.route(third, (_, response) => response.setHeader("Content-Type", "text/html").end(table(rowsOf(4, 1))));
   process.kill(descendants(pillion.endpoint.pid)[0]?.pid ?? Number.NaN, "SIGKILL");
-  expect(await cut).toContain(
-    `4 rows from 2 pages. That is not all. Open its first page again, ${url}, and repeat the call`,
-  );
+  expect(await cut).toContain("4 rows from 2 pages. That is not all. Call again");
 
-  await agent.ok("browser_navigate", { url: site.page(table(rowsOf(7, 2))) });
-  await agent.ok("browser_navigate", { url });
-  expect(await agent.ok("browser_extract", args)).toContain("5 rows from 3 pages. That is all.");
-  expect(JSON.parse(readFileSync(join(agent.workDir, "whole.json"), "utf8"))).toHaveLength(5);
+  expect(await agent.ok("browser_extract", args)).toMatch(/5 rows from 3 pages.*That is all\./);
+  const rows: { Part: string }[] = JSON.parse(readFileSync(join(agent.workDir, path), "utf8"));
+  expect(rows.map(({ Part }) => Part)).toEqual(range(5).map((n) => `Bolt ${n}`));
 });

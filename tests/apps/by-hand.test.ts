@@ -62,7 +62,7 @@ test("an order that the person enters through the viewer replays with other valu
     await step.getByRole("button", { name: /^Make a parameter/ }).click();
     await person.role("textbox", "The parameter’s name").fill(name);
     await person.press("Save");
-    await person.role("textbox", name).waitFor();
+    await person.page.getByLabel(name, { exact: true }).waitFor();
   }
   await person.audit("flow-django");
   const shown = await pillion.cli("flow", "show", "task");

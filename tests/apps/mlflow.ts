@@ -5,7 +5,7 @@ type Pairs = { key: string; value: string }[];
 
 export interface Run {
   info: { run_id: string; run_name: string };
-  data: { params: Pairs; tags: Pairs };
+  data: { params: Pairs; tags: Pairs; metrics: { key: string; value: number }[] };
 }
 
 /** MLflow with one experiment of 30 runs. It has no sign-in. */
@@ -15,7 +15,8 @@ export class MLflow extends Application {
 
   /** The experiment's runs. */
   async runs(): Promise<Run[]> {
-    return (await this.api<{ runs: Run[] }>("/runs/search", { experiment_ids: [this.experimentId] })).runs;
+    return (await this.api<{ runs: Run[] }>("/runs/search", { experiment_ids: [this.experimentId], max_results: 1000 }))
+      .runs;
   }
 
   async api<T>(path: string, body?: object): Promise<T> {
@@ -56,7 +57,7 @@ export class MLflow extends Application {
     for (let n = 1; n <= 30; n++) await this.addRun(n);
   }
 
-  private async addRun(n: number): Promise<void> {
+  async addRun(n: number): Promise<void> {
     const start = Date.UTC(2024, 2, n);
     const { run } = await this.api<{ run: Run }>("/runs/create", {
       experiment_id: this.experimentId,

@@ -26,6 +26,13 @@ export class WordPress extends Application {
     return JSON.parse(await this.run("php", "-r", code));
   }
 
+  /** The title of every post. */
+  async titles(): Promise<string[]> {
+    const code = `require "site/wp-load.php";
+      echo json_encode(array_column(get_posts(["numberposts" => -1, "post_status" => "any"]), "post_title"));`;
+    return JSON.parse(await this.run("php", "-r", code));
+  }
+
   /** Undoes every edit of the post with blocks. */
   async restorePost(): Promise<void> {
     const { content, tags } = this.seededPost;

@@ -138,6 +138,14 @@ function merge(read: Grid, more: Grid): boolean {
   return grew;
 }
 
+/** A grid's count of columns includes those that the person has hidden. Those take no room. */
+function mayHaveMoreColumns(table: Element): boolean {
+  const head = gridOf(table).findLast(({ heading }) => heading);
+  const rightOf = (element = table) => element.getBoundingClientRect().right;
+  const end = Math.max(rightOf(), rightOf(head?.cells.findLast(Boolean)));
+  return !isRendered(table) || rightOf(head?.element) > end + 50;
+}
+
 /** Brings in the columns that a wide grid draws only once they are scrolled to. */
 async function fillColumns(table: Element, read: Grid, width: number): Promise<void> {
   const lacks = () => read.rows.some(({ cells }) => Object.keys(cells).length < width);
@@ -193,7 +201,7 @@ export async function readRows(root: Element, cards: string, fields: Field[]) {
     total: stated.total || declared,
     from: stated.from,
     ...room,
-    cellsUndrawn: width > 0 && (headings.length < width || hasGaps(filled, headings)),
+    cellsUndrawn: width > 0 && ((headings.length < width && mayHaveMoreColumns(root)) || hasGaps(filled, headings)),
     keys: rows.map((row, at) => {
       const { element, index, cells } = row;
       if (!ids.has(element)) ids.set(element, ++lastId);

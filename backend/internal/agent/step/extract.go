@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/pattern"
 	"pillion/backend/internal/base/quote"
@@ -97,6 +98,29 @@ type extractor struct {
 	patience
 }
 
+// BeginExtracting is BeginActing, except that an unfinished extraction finds out for itself what a reload has left.
+func (s *Session) BeginExtracting(asked Extraction) (Look, error) {
+	if err := s.Use(control.Act); err != nil {
+		return nil, err
+	}
+	if !s.Reloaded() || !s.gate.unfinished.of(s.Control.Agent()).isOf(asked) {
+		return s.BeginActing(true)
+	}
+	if _, err := s.awaitLoad(); err != nil {
+		return nil, err
+	}
+	return nil, s.Usable()
+}
+
+// isOf reports whether an extraction, which may be nil, was asked for in the same way, into whatever file.
+func (e *Extracted) isOf(asked Extraction) bool {
+	if e == nil {
+		return false
+	}
+	asked.Path = e.asked.Path
+	return reflect.DeepEqual(e.asked, asked)
+}
+
 // Extract passes each row to take once. It resumes the agent's last extraction if that was the
 // same one and was cut short.
 func (s *Session) Extract(asked Extraction, take func(progress *Extracted, rows [][]string) error) (*Extracted, error) {
@@ -105,6 +129,7 @@ func (s *Session) Extract(asked Extraction, take func(progress *Extracted, rows 
 	if err := x.takeUp(s.gate.unfinished.of(agent)); err != nil {
 		return x.Extracted, err
 	}
+	x.requests = s.Page.Requests().Last()
 	err := x.walk()
 	if err != nil {
 		x.Ended = Interrupted
@@ -119,12 +144,8 @@ func (s *Session) Extract(asked Extraction, take func(progress *Extracted, rows 
 
 // takeUp goes on with an earlier extraction if the tab is where that left it. Otherwise it begins anew.
 func (x *extractor) takeUp(earlier *Extracted) (err error) {
-	asked := x.asked
-	sameFile := earlier != nil && earlier.File != nil && earlier.asked.Path == asked.Path
-	if earlier != nil {
-		asked.Path = earlier.asked.Path
-	}
-	if earlier != nil && reflect.DeepEqual(earlier.asked, asked) {
+	sameFile := earlier != nil && earlier.File != nil && earlier.asked.Path == x.asked.Path
+	if earlier.isOf(x.asked) {
 		if resumed := (&extractor{Session: x.Session, Extracted: earlier}); resumed.isWhereItWas() {
 			earlier.asked, earlier.Earlier, x.Extracted = x.asked, earlier.Rows, earlier
 			return nil
@@ -149,12 +170,17 @@ func (x *extractor) takeUp(earlier *Extracted) (err error) {
 
 // isWhereItWas reports whether the tab shows the rows that were read last, or the page that had just been asked for.
 func (x *extractor) isWhereItWas() bool {
+	document := x.source.document
 	rows, err := x.readRows(&x.source)
-	if err != nil || len(rows.Keys) == 0 || x.tab != x.Tab.ID || x.reloads != x.Tab.State.Reloads() {
+	if err != nil || len(rows.Keys) == 0 {
 		return false
 	}
 	seen := x.locate(rows)
-	if seen.joined && len(seen.fresh) == 0 {
+	if reloaded := x.reloads != x.Tab.State.Reloads() || x.tab != x.Tab.ID; reloaded && locator.AlikeRows(x.first, rows.Keys) {
+		return false
+	} else if seen.joined && x.source.document != document && len(rows.Keys) < len(x.window) {
+		return false // It has been loaded again, without the rows that "Load more" had added.
+	} else if seen.joined && len(seen.fresh) == 0 {
 		x.turning, x.move = false, scrolled // The click has had no effect, so it is made again.
 	}
 	return seen.joined || x.turning && !locator.AlikeRows(x.first, rows.Keys)
@@ -172,7 +198,9 @@ func (x *extractor) begin(rows script.Rows) error {
 	}
 	if x.keyColumn = slices.Index(names, x.asked.Key); x.keyColumn < 0 {
 		letters := pattern.LettersOf(x.asked.Key)
-		x.keyColumn = slices.IndexFunc(names, func(name string) bool { return letters != "" && pattern.LettersOf(name) == letters })
+		x.keyColumn = slices.IndexFunc(names, func(name string) bool {
+			return letters != "" && pattern.LettersOf(name) == letters
+		})
 	}
 	if x.keys = map[string]bool{}; x.keyColumn < 0 {
 		return fault.Invalid("key must name a column. They are: %s", x.Redactor.Text(quote.Cut(strings.Join(names, ", "), 600)))
@@ -246,7 +274,8 @@ func (x *extractor) give(rows script.Rows, positions []int) (more bool, err erro
 	for key := range here {
 		x.keys[key] = true
 	}
-	x.Rows, x.Titles, x.Placeholders, x.Repeated = x.Rows+len(kept), x.Titles+titles, x.Placeholders+placeholders, x.Repeated+repeated
+	x.Rows, x.Titles = x.Rows+len(kept), x.Titles+titles
+	x.Placeholders, x.Repeated = x.Placeholders+placeholders, x.Repeated+repeated
 	return !full && (x.asked.MaxRows == 0 || x.Rows < x.asked.MaxRows || x.asked.Next == "" || x.MeetsTotal()), nil
 }
 

@@ -3,6 +3,7 @@ package step
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"strconv"
 	"time"
@@ -14,7 +15,6 @@ import (
 	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/locator"
-	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/traffic"
 )
 
@@ -29,88 +29,12 @@ const (
 	minBudget = 400
 )
 
-// A move is what was last done to get to more rows.
-type move int
-
-const (
-	// arrived is the start of a page, where every row is new.
-	arrived move = iota
-	scrolled
-	turned
-)
-
-// place is where in a list an extraction is.
-type place struct {
-	tab  string
-	move move
-	// turning is set from the click on Next until it has brought a row.
-	turning bool
-	// window is the latest read up to its last row that was emitted. numbered has the emitted rows that have numbers.
-	window   []locator.Row
-	numbered map[int]locator.Row
-	// from is the page's own number for its first row, and address is where the window was read.
-	from    int
-	address string
-}
-
 // patience remembers what has been waited for in vain, so that it does not hold up every read.
 type patience struct {
 	// placeholdersStay is set once some have, and roomStaysEmpty once space below the rows has.
 	placeholdersStay, roomStaysEmpty bool
 	// waitedOut is the latest request that was not awaited to its end, and requests the cursor at the latest rows.
 	waitedOut, requests int
-}
-
-// sighting is a read, with its place in the list.
-type sighting struct {
-	script.Rows
-	// fresh are the positions of the rows that have not been emitted.
-	fresh []int
-	// joined is set when it continues the window. doubtful is set when it may be the window with other values.
-	joined, doubtful bool
-}
-
-// locate finds where a read stands to the rows before it.
-func (x *extractor) locate(rows script.Rows) sighting {
-	seen, window, keys := sighting{Rows: rows}, x.byKey(x.window), x.byKey(rows.Keys)
-	switch {
-	case len(keys) == 0:
-	case x.move == arrived || x.move == turned && x.from > 0 && rows.From > x.from:
-		seen.fresh, _ = locator.AfterTurn(nil, keys)
-		seen.joined = x.move == arrived
-	case keys[0].Number > 0 && x.numbered != nil:
-		seen.fresh, seen.joined = locator.AfterNumbered(x.numbered, rows.Keys, x.move == turned)
-	case x.move == scrolled:
-		seen.fresh, seen.joined = locator.AfterScroll(window, keys)
-	default:
-		seen.fresh, seen.joined = locator.AfterTurn(window, keys)
-	}
-	if x.move == turned && seen.joined && len(seen.fresh) == 0 && len(keys) == len(window) && !locator.SameRows(window, keys) {
-		if seen.doubtful = true; x.Tab.Info().URL != x.address {
-			seen = seen.asNewPage()
-		}
-	}
-	if end := slices.IndexFunc(seen.fresh, func(position int) bool { return rows.Keys[position].Apart }); end >= 0 {
-		seen.fresh = seen.fresh[:end]
-	}
-	return seen
-}
-
-func (s sighting) asNewPage() sighting {
-	fresh, _ := locator.AfterTurn(nil, s.Keys)
-	return sighting{Rows: s.Rows, fresh: fresh}
-}
-
-// byKey leaves rows only the cell that the agent has said tells them apart.
-func (x *extractor) byKey(rows []locator.Row) []locator.Row {
-	if x.keyColumn < 0 {
-		return rows
-	}
-	rows, column := slices.Clone(rows), x.columns[x.keyColumn]
-	for i, row := range rows {
-		rows[i].Cells = row.Cells[min(column, len(row.Cells)):min(column+1, len(row.Cells))]
-	}
-	return rows
 }
 
 // ready are the fresh rows up to the first that has yet to get its values.
@@ -127,11 +51,14 @@ func (x *extractor) hasTimeFor(longest time.Duration) bool {
 	return !has || time.Until(deadline) > max(longest, usualStep+rowsTimeout)+replyTime
 }
 
-// dataRequests are those after a cursor that could bring rows or cells.
-func (x *extractor) dataRequests(after int) []traffic.Request {
-	requests, _ := x.Page.Requests().After(after)
-	return slices.DeleteFunc(requests, func(r traffic.Request) bool {
-		return r.Type != network.ResourceTypeFetch && r.Type != network.ResourceTypeXHR || r.Recurring && r.Ended.IsZero() && time.Since(r.Started) > rowsTimeout || r.Streams()
+func carriesData(r traffic.Request) bool {
+	return (r.Type == network.ResourceTypeFetch || r.Type == network.ResourceTypeXHR) && !r.Streams()
+}
+
+// loading returns the requests that may yet bring rows or cells. One that recurs and stays open is a long poll.
+func (x *extractor) loading() []traffic.Request {
+	return slices.DeleteFunc(x.Page.Requests().Running(), func(r traffic.Request) bool {
+		return !carriesData(r) || r.Recurring && time.Since(r.Started) > rowsTimeout
 	})
 }
 
@@ -140,7 +67,7 @@ func (x *extractor) look(expected bool) (seen sighting, err error) {
 	var doubted []locator.Row
 	ticks := false
 	err = retry.Until(x.NextChange, func(waited time.Duration) (bool, error) {
-		running := slices.DeleteFunc(x.dataRequests(x.waitedOut), func(r traffic.Request) bool { return !r.Ended.IsZero() })
+		running := slices.DeleteFunc(x.loading(), func(r traffic.Request) bool { return r.Number <= x.waitedOut })
 		rows, err := x.readRows(&x.source)
 		if err != nil {
 			return true, err
@@ -148,7 +75,8 @@ func (x *extractor) look(expected bool) (seen sighting, err error) {
 		if seen = x.locate(rows); seen.doubtful {
 			ticks, doubted = ticks || doubted != nil && !locator.SameRows(doubted, rows.Keys), rows.Keys
 		}
-		came := len(x.ready(seen)) > 0 && (seen.joined || x.move == turned) || x.move == turned && seen.joined && rows.RoomBelow && !x.roomStaysEmpty
+		came := len(x.ready(seen)) > 0 && (seen.joined || x.move == turned) ||
+			x.move == turned && seen.joined && rows.RoomBelow && !x.roomStaysEmpty
 		lacks := !came && (expected || !seen.joined)
 		if len(running) == 0 {
 			return !lacks || waited > rowsTimeout && (x.Page.Requests().IdleFor(rowsTimeout/6) || waited > requestTimeout), nil
@@ -193,7 +121,7 @@ func (x *extractor) walk() error {
 		atEnd := len(ready) == 0 && expected && !moved
 		x.roomStaysEmpty = x.roomStaysEmpty || len(ready) == 0 && expected && x.move == scrolled && seen.RoomBelow
 		x.Ended, revealed, rewound = OutOfTime, len(ready) < len(seen.fresh), false
-		scrolls := x.asked.Next == Scroll && !x.MeetsTotal() || x.asked.Next != "" && seen.RoomBelow && !x.roomStaysEmpty && !x.MeetsTotal()
+		scrolls := !x.MeetsTotal() && (x.asked.Next == Scroll || seen.RoomBelow && !x.roomStaysEmpty)
 		switch {
 		case !revealed && x.asked.Next == "":
 			x.Ended = OnePage
@@ -230,7 +158,7 @@ func (x *extractor) entersPage(seen sighting) bool {
 	switch {
 	case x.move != turned:
 		x.Ended = Skipped
-	case len(seen.Keys) == 0 || len(x.asked.Fields) == 0 && !slices.Equal(x.headingsOf(seen.Rows), x.Headings) && !seen.CellsUndrawn:
+	case len(seen.Keys) == 0 || !slices.Equal(x.headingsOf(seen.Rows), x.Headings) && !seen.CellsUndrawn:
 		x.Ended = OtherColumns
 	case locator.SameRows(seen.Keys, x.first) && seen.From <= x.from:
 		x.Ended = LastPage // It has wrapped around to the first page.
@@ -290,14 +218,16 @@ func (x *extractor) finish(last sighting) error {
 		}
 	}
 	x.RowsUndrawn = x.asked.Next == "" && last.RoomAbove || last.RoomBelow && (x.asked.Next == "" || x.asked.Next == Scroll)
-	for _, r := range x.dataRequests(0) {
-		if policy.Site(r.URL) != policy.Site(x.address) || r.Recurring && r.Ended.IsZero() {
-			continue
-		}
+	isOwn := func(r traffic.Request) bool { return policy.Site(r.URL) == policy.Site(x.address) }
+	sinceLastRows, _ := x.Page.Requests().After(x.requests)
+	for _, r := range sinceLastRows {
 		// A list's end may be a 404.
-		if r.Number > x.requests && r.Failed() && r.Status != 404 {
+		if carriesData(r) && isOwn(r) && r.Failed() && r.Status != http.StatusNotFound {
 			x.Failed = r.Problem(MaxAddress)
-		} else if r.Ended.IsZero() && r.Number <= x.waitedOut {
+		}
+	}
+	for _, r := range x.loading() {
+		if isOwn(r) && r.Number <= x.waitedOut && !r.Recurring {
 			x.Running = r.Method + " " + quote.Cut(r.URL, MaxAddress)
 		}
 	}

@@ -108,12 +108,13 @@ func OpenLedger(home settings.Home, path string, f Flow) (*Ledger, error) {
 }
 
 func (l *Ledger) load() error {
-	listed, whole, err := readResults(l.Path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil // Deleting the results is the way to run every row again.
-	}
 	if err := settings.Load(l.own, ledgerVersion, &l.stored); err != nil {
 		return err
+	}
+	listed, whole, err := readResults(l.Path)
+	if errors.Is(err, os.ErrNotExist) {
+		l.stored.Entries, l.stored.KeyColumn = nil, "" // Deleting the results is the way to run every row again.
+		return nil
 	}
 	if err != nil && l.stored.Entries == nil {
 		return fmt.Errorf(

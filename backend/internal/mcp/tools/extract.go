@@ -85,8 +85,8 @@ func extract(c *call, args extractArgs) error {
 	if err != nil {
 		return err
 	}
-	if err := c.beginActing(); err != nil {
-		return err
+	if look, err := c.BeginExtracting(asked); err != nil {
+		return c.report(look, err)
 	}
 	if c.Page.ShowsPDF() {
 		return extractFromPDF(c, args.Path, asked)

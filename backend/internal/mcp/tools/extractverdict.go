@@ -15,7 +15,9 @@ type verdict struct {
 	lacks bool
 }
 
-func lacking(format string, args ...any) verdict { return verdict{fmt.Sprintf(format, args...), true} }
+func lacking(format string, args ...any) verdict {
+	return verdict{strings.TrimSpace(fmt.Sprintf(format, args...)), true}
+}
 
 func doubting(format string, args ...any) verdict {
 	return verdict{words: fmt.Sprintf(format, args...)}
@@ -23,11 +25,9 @@ func doubting(format string, args ...any) verdict {
 
 // verdictOn says "That is all" only of an end that was reached with no sign of more, or of a total that was met.
 func verdictOn(got *step.Extracted, asked step.Extraction, err error) verdict {
-	const goOn = "Call again with the same arguments to go on from here; the rows are added to the same file."
-	switch code := fault.CodeOf(err); {
-	case code == fault.BrowserUnavailable || code == fault.TabClosed || code == fault.PageCrashed:
-		return lacking("That is not all. Open its first page again, %s, and repeat the call: the file is then written anew.", got.Start)
-	case got.Ended == step.Interrupted && code == fault.InvalidRequest:
+	const goOn = "Call again with the same arguments to go on; the rows go to the same file."
+	switch {
+	case got.Ended == step.Interrupted && fault.CodeOf(err) == fault.InvalidRequest:
 		return lacking("That is not all.")
 	case got.Ended == step.Interrupted:
 		return lacking("That is not all. " + goOn)
@@ -78,20 +78,18 @@ func doubtAbout(got *step.Extracted, asked step.Extraction) verdict {
 		why = lacking(`The list draws only the rows in view. Give next: "scroll".`)
 	}
 	if got.Onward != "" {
-		why.words = joinWords(why.words, fmt.Sprintf("For more, give next: %s.", quote.Text(got.Onward)))
+		why.words = strings.TrimSpace(fmt.Sprintf("%s For more, give next: %s.", why.words, quote.Text(got.Onward)))
 		why.lacks = why.lacks || asked.Next != ""
 	}
 	switch {
 	case got.Total > got.Rows && got.BeganLate:
-		return lacking("That is not all: the page says that it has %d, and this began on a later page. Go to the first.", got.Total)
+		return lacking("That is not all: the page says that it has %d, and this began on a later page.", got.Total)
 	case got.Total > got.Rows:
-		return lacking("%s", joinWords(fmt.Sprintf("That is not all: the page says that it has %d.", got.Total), why.words))
+		return lacking("That is not all: the page says that it has %d. %s", got.Total, why.words)
 	case got.Total > 0:
-		return lacking("%s", joinWords(fmt.Sprintf("The page says that it has %d, so some may be doubled or no data.", got.Total), why.words))
+		return lacking("The page says that it has %d, so some may be doubled or no data. %s", got.Total, why.words)
 	case why.words != "":
 		why.words = "That may not be all. " + why.words
 	}
 	return why
 }
-
-func joinWords(first, second string) string { return strings.TrimSpace(first + " " + second) }

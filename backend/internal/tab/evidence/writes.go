@@ -80,8 +80,9 @@ func (w *Witness) readRequests(ctx context.Context, e *Evidence) {
 		}
 		ended := !r.Ended.IsZero()
 		write := Write{
-			Method: r.Method, URL: r.URL, Own: own, API: strings.Contains(r.MimeType, "json"), OnArrival: byScript && loaded[r.Loader],
-			Open: r.Status == 0 && !ended, Lost: r.Status == 0 && ended, Redirected: r.Status/100 == 3,
+			Method: r.Method, URL: r.URL, Own: own, API: strings.Contains(r.MimeType, "json"),
+			OnArrival: byScript && loaded[r.Loader],
+			Open:      r.Status == 0 && !ended, Lost: r.Status == 0 && ended, Redirected: r.Status/100 == 3,
 		}
 		write.Reads = byScript && looksLikeRead(r)
 		if r.Status >= http.StatusBadRequest {
