@@ -87,7 +87,5 @@ function choose(writes: Write[], { seed, faults }: Replays): Fault[] {
 /** A page that stayed open would go on writing during the next run. */
 async function closeTabs(agent: Agent): Promise<void> {
   const tabs = await agent.ok("browser_tabs");
-  // Session cookies are lost when the last tab closes.
-  await agent.ok("browser_tabs", { action: "new" });
   for (const [tab] of tabs.matchAll(/^t\d+/gm)) await agent.ok("browser_tabs", { action: "close", tab });
 }

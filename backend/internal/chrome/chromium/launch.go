@@ -34,7 +34,7 @@ type launch struct {
 
 // start runs the browser and connects to it. The process ends when the connection does.
 func (l launch) start(ctx context.Context) (*process, *cdp.Session, error) {
-	if err := l.profile.blockAppLinks(!l.windowed()); err != nil {
+	if err := l.profile.setPreferences(!l.windowed()); err != nil {
 		return nil, nil, err
 	}
 	cmd := exec.Command(l.command[0], slices.Concat(l.command[1:], l.flags())...)

@@ -8,13 +8,13 @@ import (
 )
 
 func TestBlockingAppLinksKeepsTheOtherPreferences(t *testing.T) {
-	const others = `{"policy":{"last_statistics_update":"7"},"zoom":{"level":12345678901234567890}}`
+	const others = `{"policy":{"last_statistics_update":"7"},"session":{"restore_on_startup":1},"zoom":{"level":1234567890123456789}}`
 	p := profile(t.TempDir())
-	require.NoError(t, p.blockAppLinks(true))
+	require.NoError(t, p.setPreferences(true))
 	path := p.path("Default", "Preferences")
 	require.NoError(t, os.WriteFile(path, []byte(others), 0o600))
 	read := func(block bool) string {
-		require.NoError(t, p.blockAppLinks(block))
+		require.NoError(t, p.setPreferences(block))
 		text, err := os.ReadFile(path)
 		require.NoError(t, err)
 		return string(text)

@@ -15,18 +15,25 @@ var browserSchemes = []string{
 	"chrome://*", "chrome-extension://*", "chrome-untrusted://*", "devtools://*",
 }
 
+// continueSession is "Continue where you left off". Without it, closing the last tab deletes the cookies with no expiry.
+const continueSession = 1
+
 type preferences struct {
 	Policy struct {
 		Blocked []string       `json:"url_blocklist,omitempty"`
 		Allowed []string       `json:"url_allowlist,omitempty"`
 		Rest    jsontext.Value `json:",inline"`
 	} `json:"policy"`
+	Session struct {
+		OnStartup int            `json:"restore_on_startup"`
+		Rest      jsontext.Value `json:",inline"`
+	} `json:"session"`
 	Rest jsontext.Value `json:",inline"`
 }
 
-// blockAppLinks sets whether frames are blocked from opening another application. Without a window, the confirmation
-// dialog would block all input to the tab, and no command can close it.
-func (p profile) blockAppLinks(block bool) error {
+// setPreferences keeps sessions, and sets whether frames are blocked from opening another application. Without a window,
+// the confirmation dialog would block all input to the tab, and no command can close it.
+func (p profile) setPreferences(block bool) error {
 	path := p.path("Default", "Preferences")
 	var saved preferences
 	text, err := os.ReadFile(path)
@@ -37,9 +44,10 @@ func (p profile) blockAppLinks(block bool) error {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	if block == (saved.Policy.Blocked != nil) {
+	if block == (saved.Policy.Blocked != nil) && saved.Session.OnStartup == continueSession {
 		return nil
 	}
+	saved.Session.OnStartup = continueSession
 	if saved.Policy.Blocked, saved.Policy.Allowed = nil, nil; block {
 		saved.Policy.Blocked, saved.Policy.Allowed = []string{"*"}, browserSchemes
 	}
