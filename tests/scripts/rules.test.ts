@@ -83,7 +83,7 @@ test.for([
   ["an endless pattern", "/^(a+)+\\1$/.test('a'.repeat(60) + '!')", /computed for 5s/],
   ["endless logs", "for (;;) console.log('x')", /20000 steps, reads and logs/],
   ["deep recursion", "\nconst dive = () => { try { dive() } catch {} }; dive()", /Line 2: .*nested over 2000 deep/],
-  ["runaway memory", "const all = []; for (;;) all.push('x'.repeat(1e6) + all.length)", /over 256 MB of memory/],
+  ["runaway memory", "const all = []; for (;;) all.push(new ArrayBuffer(1e7))", /over 256 MB of memory/],
   ["one huge value", "return new Uint8Array(1e9).fill(1).length", /over 256 MB of memory/],
   ["a huge result", "return 'x'.repeat(9e6)", /over 8 MB/],
   ["a promise that never settles", "await new Promise(() => {})", /nothing will settle/],

@@ -14,6 +14,7 @@ import (
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/effects"
 	"pillion/backend/internal/tab/locator"
 	"pillion/backend/internal/tab/traffic"
 )
@@ -58,7 +59,7 @@ func carriesData(r traffic.Request) bool {
 // loading returns the requests that may yet bring rows or cells. One that recurs and stays open is a long poll.
 func (x *extractor) loading() []traffic.Request {
 	return slices.DeleteFunc(x.Page.Requests().Running(), func(r traffic.Request) bool {
-		return !carriesData(r) || r.Recurring && time.Since(r.Started) > rowsTimeout
+		return !carriesData(r) || effects.LeftUnread(r) || r.Recurring && time.Since(r.Started) > rowsTimeout
 	})
 }
 

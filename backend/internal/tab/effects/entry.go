@@ -127,11 +127,14 @@ func (e *Entry) givenUpUnread() time.Time {
 	return time.Now().Add(stepLimit)
 }
 
+// LeftUnread reports whether a request has had its whole answer, which the page does not read.
+func LeftUnread(r traffic.Request) bool { return time.Until((&Entry{Request: r}).givenUpUnread()) <= 0 }
+
 // worthNaming reports whether an entry that has not ended is news to the agent.
 func (e *Entry) worthNaming() bool {
 	switch e.Kind {
 	case Request:
-		return time.Until(e.givenUpUnread()) > 0
+		return !LeftUnread(e.Request)
 	case Timer:
 		return e.Delay > oneFrame && (!e.step.changed || e.Delay <= longestDebounce && e.putsOff())
 	}
