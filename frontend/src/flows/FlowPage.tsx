@@ -102,6 +102,8 @@ function MarkForm({ steps, number, mark }: Marking) {
     [text.value, encodeURIComponent(text.value), text.value.replaceAll(" ", "+")].some((form) =>
       `${object}\n${value}\n${row}`.toLowerCase().includes(form.toLowerCase()),
     );
+  // A search is mostly followed by a click on what it found.
+  const picksBy = ({ object, row }: FlowStep) => [object, row].includes(text.value);
   const others = steps.flatMap((step, at) => (at + 1 !== number && hasText(step) ? [{ step, number: at + 1 }] : []));
   const save = (field: (name: string) => string) => {
     const also = others.flatMap((other) => (field(`also-${other.number}`) ? other.number : []));
@@ -126,7 +128,7 @@ function MarkForm({ steps, number, mark }: Marking) {
       </label>
       {others.map((other) => (
         <label key={other.number} class="also">
-          <input type="checkbox" name={`also-${other.number}`} />
+          <input type="checkbox" name={`also-${other.number}`} defaultChecked={picksBy(other.step)} />
           {t("Also in step {number}: {step}", { number: other.number, step: wordsFor(other.step) })}
         </label>
       ))}

@@ -90,7 +90,8 @@ func (r *Recording) noteMove(ctx context.Context, p *page.Page) {
 func (r *Recording) addHovers(ctx context.Context, tab *browser.Tab, view *snapshot.View, target snapshot.Element) {
 	openers, _ := target.Document.Engine().HoversBefore(ctx, target.Node) // Without them, a replay stops there.
 	for _, node := range openers {
-		if opener, err := view.Describe(ctx, target.Document, node); err == nil {
+		// What the last step has pressed did not open by a hover.
+		if opener, err := view.Describe(ctx, target.Document, node); err == nil && opener.Ref != r.last.element.Ref {
 			if seen := view.Record(ctx, opener); seen != nil {
 				r.add(ctx, tab, flow.Draft{Step: flow.Do(action.Hover), Recorded: seen}, opener)
 			}
