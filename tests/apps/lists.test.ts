@@ -74,7 +74,8 @@ describe("MLflow", () => {
   const { app, agent } = useApplication(new MLflow());
   test("runs, through scrolling and Load more", async () => {
     for (let n = 31; n <= 115; n++) await app.addRun(n);
-    const columns = ["Columns", "Metrics (2)", "Parameters (3)"].map((text) => ({ op: "click", text }));
+    const menu = { op: "click", role: "button", name: "Columns" };
+    const columns = [menu, { op: "click", text: "Metrics (2)" }, { op: "click", text: "Parameters (3)" }, menu];
     const rows = await listAt(agent, app.url("/#/experiments/1/runs"), "trial-115", { next: "Load more" }, ...columns);
     const stored = (await app.runs()).map(({ info, data }) => {
       const named = <T>(pairs: { key: string; value: T }[], name: string) =>

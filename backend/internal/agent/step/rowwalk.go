@@ -228,7 +228,7 @@ func (x *extractor) finish(last sighting) error {
 		}
 	}
 	for _, r := range x.loading() {
-		if isOwn(r) && r.Number <= x.waitedOut && !r.Recurring {
+		if isOwn(r) && r.Number <= x.waitedOut && !r.Recurring && r.Status == 0 {
 			x.Running = r.Method + " " + quote.Cut(r.URL, MaxAddress)
 		}
 	}
