@@ -3,6 +3,7 @@ package snapshot
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"pillion/backend/internal/tab/page"
 )
@@ -52,7 +53,7 @@ type place struct {
 	depth int
 	trail *trail
 	item  *item
-	// named is an ancestor's name that already contains the text below it, without white space.
+	// named is an ancestor's name that already contains the text below it.
 	named string
 	// silent is set inside a label whose control has the same text.
 	silent   bool
@@ -107,7 +108,7 @@ func (b *builder) flush() {
 	text, start, at := strings.Join(b.text, ""), b.textAt, b.textIn
 	b.text, b.textAt = b.text[:0], nil
 	// Punctuation between links says nothing by itself.
-	if at.silent || at.named != "" && strings.Contains(at.named, compact(text)) ||
+	if at.silent || at.named != "" && includes(at.named, text) ||
 		strings.Trim(text, " \n\t\u00a0\ufeff\u200b.,;:()[]|·»«›/") == "" {
 		return
 	}
@@ -118,6 +119,21 @@ func (b *builder) flush() {
 
 // compact drops white space, and the case that a style may have changed.
 func compact(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), "")) }
+
+// includes reports whether a name has a text, whatever its case and spaces. One word that the name spells only by running
+// into the start of another is not in it, as "Saved" is not in "Save draft".
+func includes(name, text string) bool {
+	words := strings.Fields(strings.ToLower(name))
+	joined, wanted := strings.Join(words, ""), compact(text)
+	if found := strings.Contains(joined, wanted); !found || strings.ContainsFunc(strings.TrimSpace(text), unicode.IsSpace) {
+		return found
+	}
+	end := 0
+	return slices.ContainsFunc(words, func(word string) bool {
+		end += len(word)
+		return strings.Contains(word, wanted) || strings.HasSuffix(joined[:end], wanted)
+	})
+}
 
 // visit adds the lines of a node. A path that continues below the node leads to where the read starts: the node then
 // gets no line, nor do its children before the path.
@@ -147,8 +163,8 @@ func (b *builder) visit(t *tree, id page.Node, at place, path []key) {
 	}
 	b.flush()
 	if how == control && at.named != "" && among(line.Role, "image heading") &&
-		strings.Contains(at.named, compact(line.Name)) && !line.Has("clickable") ||
-		line.Role == roleGeneric && len(line.States) == 0 && line.Name != "" && strings.Contains(at.named, compact(line.Name)) {
+		includes(at.named, line.Name) && !line.Has("clickable") ||
+		line.Role == roleGeneric && len(line.States) == 0 && line.Name != "" && includes(at.named, line.Name) {
 		how = transparent
 	}
 	index := len(b.lines)
@@ -198,7 +214,7 @@ func (b *builder) enter(t *tree, n *node, line Line, how treatment, at place) pl
 	case h != nil && h.Label == labelNamesControl:
 		inner.silent = true
 	case how == control:
-		inner.named, inner.silent = compact(line.Name+n.name), false
+		inner.named, inner.silent = strings.TrimSpace(line.Name+" "+n.name), false
 	}
 	if certain := isItem(line.Role); certain || t.isCard(n.id) && how != control ||
 		line.Role == roleGeneric && len(n.children) >= 2 && at.siblings >= 2 && n.id > 0 {
