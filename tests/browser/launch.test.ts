@@ -58,15 +58,13 @@ test("neither Pillion nor its browser makes a request that nobody asked for, and
 
 test("a sign-in outlives the last tab", async () => {
   const cookies: (string | undefined)[] = [];
-  const server = createServer((request, response) => {
-    if (request.url === "/") cookies.push(request.headers.cookie);
-    response.setHeader("Set-Cookie", "session=1").setHeader("Cache-Control", "no-store").end("Shop");
+  const url = site.route("/", (request, response) => {
+    cookies.push(request.headers.cookie);
+    response.setHeader("Set-Cookie", "session=1").end("Shop");
   });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
   const agent = await (await startPillion({ kind: "own" })).agent();
   for (let visit = 0; visit < 3; visit++) {
-    await agent.ok("browser_navigate", { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` });
+    await agent.ok("browser_navigate", { url });
     await agent.ok("browser_tabs", { action: "close" });
   }
   expect(cookies).toEqual([undefined, "session=1", "session=1"]);

@@ -27,6 +27,7 @@ interface Grid {
 const ids = new WeakMap<Element, number>();
 let lastId = 0;
 let lastRead: Drawn[] = [];
+const rowsRead = () => lastRead.map(({ element }) => element);
 
 /** A time that the page keeps up to date tells no row from another. */
 const relativeTime = /(about |less than )?(\d+|an?|a few) ?[a-z]{1,7} ago|just now|\d+ ?(秒|分钟|小时|天)前|刚刚/gi;
@@ -185,11 +186,7 @@ export async function readRows(root: Element, cards: string, fields: Field[]) {
   const room = roomAround(elements);
   const declared = Math.max(Number(root.ariaRowCount ?? elements[0]?.ariaSetSize) - read.others, 0);
   const partly = room.roomAbove || room.roomBelow;
-  const stated = statedCount(
-    lastRead.map(({ element }) => element),
-    rows.filter((row) => !isTitle(row, headings)).length,
-    partly,
-  );
+  const stated = statedCount(rowsRead(), rows.filter((row) => !isTitle(row, headings)).length, partly);
   const columns = new Set(
     [headings, ...rows.map(({ cells }) => cells)].flatMap((cells) => Object.keys(cells).map(Number)),
   );
@@ -244,8 +241,6 @@ export async function scrollRows(position: number, onward: boolean): Promise<boo
   await drawn();
   return Math.abs(scroller.scrollTop - scrollTop) >= 1;
 }
-
-const rowsRead = () => lastRead.map(({ element }) => element);
 
 /** The control with a name, outside the rows. With no name, one that says that it leads to later rows or earlier ones. */
 export function nextControl(name: string, back: boolean) {

@@ -54,7 +54,7 @@ func (s *Session) watchStep(op action.Op, target *page.Document) {
 	defer stopwatch.Time(s.Ctx, stopwatch.Describing)()
 	if last := s.memory.witness; !op.Has(action.OnDialog) {
 		s.completeEvidence()
-		s.Witness = evidence.Watch(s.Ctx, s.Page, &s.Tab.State, target, op.Has(action.Submits))
+		s.Witness = evidence.Watch(s.Ctx, s.Page, target, op.Has(action.Submits))
 	} else if last.Follows(s.Page) {
 		s.Witness = last.Next()
 	}

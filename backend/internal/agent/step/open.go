@@ -93,7 +93,7 @@ func (s *Session) Settle() error {
 
 // AwaitWrites waits for the answers to the writes that the tab's steps have made since a time, and reports whether all came.
 func (s *Session) AwaitWrites(since time.Time) (answered bool, err error) {
-	err = retry.Until(func() error { return retry.Sleep(s.Ctx, writePoll) }, func(waited time.Duration) (bool, error) {
+	err = retry.Until(retry.Every(s.Ctx, writePoll), func(waited time.Duration) (bool, error) {
 		s.leaveOpenSince(since, effects.Unsettled{})
 		answered = !slices.ContainsFunc(s.Last().After.Unsettled.Open, func(e effects.Entry) bool {
 			return e.Kind == effects.Request && e.Writes() && e.Request.Status == 0

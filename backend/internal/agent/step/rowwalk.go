@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/chromedp/cdproto/network"
-
 	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/retry"
@@ -52,9 +50,7 @@ func (x *extractor) hasTimeFor(longest time.Duration) bool {
 	return !has || time.Until(deadline) > max(longest, usualStep+rowsTimeout)+replyTime
 }
 
-func carriesData(r traffic.Request) bool {
-	return (r.Type == network.ResourceTypeFetch || r.Type == network.ResourceTypeXHR) && !r.Streams()
-}
+func carriesData(r traffic.Request) bool { return r.ByScript() && !r.Streams() }
 
 // loading returns the requests that may yet bring rows or cells. One that recurs and stays open is a long poll.
 func (x *extractor) loading() []traffic.Request {

@@ -13,17 +13,18 @@ import (
 
 // Text returns s as a JSON string on one line. Control characters and the
 // marks that reorder text are escaped; all other text stays readable.
-func Text(s string) string { return `"` + escaped(s, `"\`) + `"` }
+func Text(s string) string { return escaped(s, `"`) }
 
 // OneLine is Text for what is quoted in another way: quotes and backslashes stay as they are.
 func OneLine(s string) string { return escaped(s, "") }
 
-func escaped(s, marks string) string {
+func escaped(s, mark string) string {
 	var b strings.Builder
-	b.Grow(len(s))
+	b.Grow(len(s) + 2*len(mark))
+	b.WriteString(mark)
 	for _, r := range s {
 		switch {
-		case strings.ContainsRune(marks, r):
+		case mark != "" && (r == '"' || r == '\\'):
 			b.WriteByte('\\')
 			b.WriteRune(r)
 		case r == '\n':
@@ -36,6 +37,7 @@ func escaped(s, marks string) string {
 			b.WriteRune(r)
 		}
 	}
+	b.WriteString(mark)
 	return b.String()
 }
 

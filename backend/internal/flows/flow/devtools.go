@@ -46,14 +46,9 @@ type recorded struct {
 	secret bool
 }
 
-// Import reads a flow's own file, or the JSON of Chrome DevTools Recorder. An error starts with the line.
-func Import(saved []byte, check Checker) (Flow, error) {
-	f, _, err := ImportWithNotes(saved, check)
-	return f, err
-}
-
-// ImportWithNotes is Import, and also names each recorded step that was left out or changed.
-func ImportWithNotes(saved []byte, check Checker) (f Flow, notes []string, err error) {
+// Import reads a flow's own file, or the JSON of Chrome DevTools Recorder. The notes name each recorded step that was left
+// out or changed, and an error starts with the line.
+func Import(saved []byte, check Checker) (f Flow, notes []string, err error) {
 	s, err := readSource(saved)
 	if err != nil {
 		return f, nil, err

@@ -11,7 +11,7 @@ import (
 // importSteps imports steps that follow a navigation, and returns the flow's later lines and the notes.
 func importSteps(t *testing.T, steps string) (f Flow, lines, notes string) {
 	t.Helper()
-	f, all, err := ImportWithNotes([]byte(`{"steps": [{"type": "navigate", "url": "https://shop.test/"}, `+steps+`]}`),
+	f, all, err := Import([]byte(`{"steps": [{"type": "navigate", "url": "https://shop.test/"}, `+steps+`]}`),
 		func(Step) error { return nil })
 	require.NoError(t, err)
 	_, err = Parse(f.Encode(), func(Step) error { return nil })
@@ -61,7 +61,7 @@ func TestARecordedStepIsKeptOrNamed(t *testing.T) {
 		assert.Contains(t, notes, c.note, c.steps)
 		assert.Equal(t, c.note == "", notes == "", notes)
 	}
-	_, err := Import([]byte("{\"steps\": [\n{\"type\": \"customStep\"}]}"), nil)
+	_, _, err := Import([]byte("{\"steps\": [\n{\"type\": \"customStep\"}]}"), nil)
 	require.ErrorContains(t, err, "line 2: step 1: the type customStep cannot be imported")
 }
 

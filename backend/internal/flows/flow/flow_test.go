@@ -155,7 +155,7 @@ func FuzzImport(f *testing.F) {
 	f.Add([]byte(saved))
 	f.Add([]byte(`{"steps": [{"type": "click", "selectors": [["aria/a[role=\"b\"]"], "c"]}]}`))
 	f.Fuzz(func(_ *testing.T, data []byte) {
-		if read, err := Import(data, anyStep); err == nil {
+		if read, _, err := Import(data, anyStep); err == nil {
 			read.Lines()
 			for _, s := range read.Steps {
 				s = s.Fill(read.Params)

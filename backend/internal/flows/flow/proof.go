@@ -73,7 +73,7 @@ func (c *Composer) prove(e *Expect, s Step, found evidence.Evidence, isLast bool
 func (c *Composer) proveByLines(e *Expect, s Step, found evidence.Evidence) {
 	has := func(lines []string, template string) bool {
 		plain := Step{Value: &template}.Fill(c.Params).Value
-		return slices.ContainsFunc(lines, func(line string) bool { return pattern.Within(*plain, line) })
+		return slices.ContainsFunc(lines, pattern.Matcher(pattern.Any+*plain+pattern.Any))
 	}
 	if t := s.Target; t != nil && t.Row != "" && !found.Moved && has(found.Gone, t.Row) && !has(found.Lines, t.Row) {
 		e.Gone = t.Row

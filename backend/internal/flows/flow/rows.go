@@ -52,6 +52,13 @@ func (f Flow) Rows(data []byte, fixed Values, check Checker) (rows []Row, err er
 	if err != nil {
 		return nil, err
 	}
+	shown := map[string]int{}
+	for at, header := range table.Header {
+		name, isParam := f.paramLike(strings.TrimSpace(header))
+		if letters := pattern.LettersOf(header); letters != "" && (!isParam || f.Params[name] != "") {
+			shown[letters] = at
+		}
+	}
 	var problems []string
 	seen := map[string]int{}
 	for _, read := range table.Rows {
@@ -60,11 +67,8 @@ func (f Flow) Rows(data []byte, fixed Values, check Checker) (rows []Row, err er
 			row.Values[name] = strings.TrimSpace(read.Cells[column])
 		}
 		row.cells = map[string]string{}
-		for at, header := range table.Header {
-			name, isParam := f.paramLike(strings.TrimSpace(header))
-			if pattern.LettersOf(header) != "" && (!isParam || f.Params[name] != "") {
-				row.cells[pattern.LettersOf(header)] = read.Cells[at]
-			}
+		for letters, at := range shown {
+			row.cells[letters] = read.Cells[at]
 		}
 		if err := f.checkRow(read, row.Values, check); err != nil {
 			problems = append(problems, fmt.Sprintf("line %d: %s", read.Line, fault.MessageOf(err)))

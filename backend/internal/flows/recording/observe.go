@@ -114,7 +114,7 @@ func (r *Recording) pressed(ctx context.Context, tab *browser.Tab, view *snapsho
 		return
 	}
 	r.addHovers(ctx, tab, view, element)
-	r.watch(ctx, tab, view.Page(), element.Document, true)
+	r.watch(ctx, view.Page(), element.Document)
 	r.press = &press{
 		Gesture: g, element: element, seen: action.Record(ctx, view, element, &g.At, false),
 		at: action.Within(ctx, element, g.At),
@@ -205,7 +205,7 @@ func (r *Recording) typed(ctx context.Context, tab *browser.Tab, view *snapshot.
 		if r.field = nil; element.Node != 0 {
 			d.Recorded = view.Record(ctx, element)
 		}
-		r.watch(ctx, tab, view.Page(), element.Document, true)
+		r.watch(ctx, view.Page(), element.Document)
 		r.add(ctx, tab, d, snapshot.Element{})
 	}
 }

@@ -84,9 +84,9 @@ func (r *Recording) lastDraft() *flow.Draft {
 }
 
 // watch completes the step before, and reads the page for the one that is about to begin.
-func (r *Recording) watch(ctx context.Context, tab *browser.Tab, p *page.Page, target *page.Document, withLines bool) {
+func (r *Recording) watch(ctx context.Context, p *page.Page, target *page.Document) {
 	r.complete(ctx)
-	r.next = evidence.Watch(ctx, p, &tab.State, target, withLines)
+	r.next = evidence.Watch(ctx, p, target, true)
 }
 
 // add starts a new step, with the witness that watch has made for it if there is one.

@@ -44,11 +44,10 @@ type check struct {
 
 func (r *Run) newCheck(in *step.Session, done flow.Step) *check {
 	index := r.index.Load()
-	t := trial{step: done, seen: &r.unclaimed, isLast: !slices.ContainsFunc(r.Flow.Steps[index+1:], flow.Step.Commits)}
-	for _, s := range r.Flow.Steps[:index] {
-		t.earlier = append(t.earlier, s.Fill(r.values))
-	}
-	return &check{in, t}
+	return &check{in, trial{
+		step: done, earlier: r.Flow.Steps[:index], values: r.values, seen: &r.unclaimed,
+		isLast: !slices.ContainsFunc(r.Flow.Steps[index+1:], flow.Step.Commits),
+	}}
 }
 
 // await waits for what followed a flow's step when it was recorded, and keeps what the site has said of it.

@@ -8,6 +8,7 @@ import (
 
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
+	"pillion/backend/internal/base/fanout"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/flows/flow"
 )
@@ -114,20 +115,14 @@ func (r *Run) afterStop(ctx context.Context, watcher Watcher) *Run {
 func (r *Run) awaitHandBack(ctx context.Context) (goOn bool) {
 	ctx, cancel := context.WithTimeout(ctx, stepLimit)
 	defer cancel()
-	hub, changed := r.engine.gate.Hub, make(chan struct{}, 1)
-	defer hub.Watch(func(control.Event) {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})()
-	for state := hub.State(); state.HoldAll ||
-		slices.ContainsFunc(r.tabs, func(id string) bool { return state.Tabs[id].Held }); state = hub.State() {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return false
-		}
+	hub := r.engine.gate.Hub
+	var changed fanout.Signal
+	defer hub.Watch(func(control.Event) { changed.Raise() })()
+	if err := changed.Until(ctx, func() bool {
+		state := hub.State()
+		return !state.HoldAll && !slices.ContainsFunc(r.tabs, func(id string) bool { return state.Tabs[id].Held })
+	}); err != nil {
+		return false
 	}
 	return r.inTab(ctx, looking, func(in *step.Session) error {
 		if len(r.tabs) > 0 {

@@ -21,9 +21,10 @@ func unconfirmed(format string, args ...any) error {
 
 // trial holds what a step has brought about to what its recording did. It knows no browser.
 type trial struct {
-	// step is filled, and so are earlier, the steps before it.
+	// step is filled. The earlier ones are seldom needed, so they are filled with values only then.
 	step    flow.Step
 	earlier []flow.Step
+	values  flow.Values
 	// isLast is set when no later step sends the page anything.
 	isLast bool
 	found  evidence.Evidence
@@ -85,9 +86,10 @@ func (t trial) objection() error {
 }
 
 func (t trial) filled(field string) bool {
-	return slices.ContainsFunc(append(slices.Clone(t.earlier), t.step), func(s flow.Step) bool {
+	enters := func(s flow.Step) bool {
 		return s.Value != nil && s.Target != nil && pattern.LettersOf(s.Target.Words()) == pattern.LettersOf(field)
-	})
+	}
+	return enters(t.step) || slices.ContainsFunc(t.earlier, func(s flow.Step) bool { return enters(s.Fill(t.values)) })
 }
 
 // missing returns the recorded evidence that has yet to come.

@@ -3,7 +3,6 @@ package scripting
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -71,7 +70,7 @@ func (r *Runner) Start(in *step.Session, code, params string) (*Run, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch last := r.runs[in.Agent]; {
-	case last != nil && (code == "" || slices.Equal([]string{code, params}, []string{last.code, last.params})):
+	case last != nil && (code == "" || code == last.code && params == last.params):
 		return last, nil
 	case last != nil:
 		return nil, fault.Invalid("Your last script is running or has not been reported, so this one did not start. " +

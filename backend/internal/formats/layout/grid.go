@@ -78,13 +78,13 @@ func grow(lines []line, drawn *ruling) *grid {
 	g := &grid{lines: lines[:1], columns: columnsOf(abreast(lines).phrases), drawn: drawn}
 	widest := 0.0
 	for at := 1; at < len(lines); at++ {
-		l, distance := lines[at], lines[at].below(lines[at-1])
+		l, pair, distance := lines[at], abreast(lines[at:]), lines[at].below(lines[at-1])
 		apart := distance > max(blankLine, 1.25*widest) && !recurs(distance, lines[at:])
-		fits := g.takes(l, apart) || g.takes(abreast(lines[at:]), apart) || g.resumes(lines[at:], distance, widest)
+		fits := g.takes(l, apart) || g.takes(pair, apart) || g.resumes(lines[at:], distance, widest)
 		if (distance > farthestRow || !fits) && !g.isFramedWith(lines[at-1], l) {
 			break
 		}
-		if g.lines = lines[:at+1]; len(abreast(lines[at:]).phrases) > 1 {
+		if g.lines = lines[:at+1]; len(pair.phrases) > 1 {
 			widest = max(widest, distance)
 		}
 		if at < settledAfter && g.isChangedBy(l) {

@@ -123,8 +123,13 @@ func (g gutter) partsText(lines []line, drawn *ruling) bool {
 	}
 	if g.drawnInTurn(lines) {
 		if max(len(left), len(right)) >= longerThanACell {
-			return !shareBaselines(left, right) || isProse(left) && isProse(right) ||
-				min(len(left), len(right)) >= longerThanACell && (isProse(left) || isProse(right))
+			if !shareBaselines(left, right) {
+				return true
+			}
+			if min(len(left), len(right)) >= longerThanACell {
+				return isProse(left) || isProse(right)
+			}
+			return isProse(left) && isProse(right)
 		}
 		// So are the cells of one row.
 		top, bottom := lines[0], lines[len(lines)-1]

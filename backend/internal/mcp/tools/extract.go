@@ -101,9 +101,7 @@ func extract(c *call, args extractArgs) error {
 		c.reply.say(c.header())
 	}
 	verdict := verdictOn(got, asked, err)
-	if rows.report(got, asked, verdict.words); c.value != nil {
-		c.value.takeRows(nil, nil)
-	}
+	rows.report(got, asked, verdict.words)
 	// A script that gives no next may be turning the pages itself.
 	if verdict.lacks && (c.value == nil || got.Ended != step.OnePage) {
 		c.Last().After.Missing = verdict.words
@@ -219,9 +217,11 @@ func (r *collector) describe(got *step.Extracted) {
 		}
 	}
 	if r.value != nil {
+		r.value.takeRows(nil, nil) // A resumed call may have had none.
 		r.value.notes = r.reply.rows[1:]
+		return
 	}
-	if r.sample == nil || r.value != nil {
+	if r.sample == nil {
 		return
 	}
 	r.reply.say("columns: " + listOf(r.columns, true))

@@ -59,9 +59,7 @@ func extractFromPDF(c *call, path string, asked step.Extraction) (err error) {
 	}
 	c.reply.say(c.header())
 	found.report(table, got.Rows)
-	if rows.describe(got); c.value != nil {
-		c.value.takeRows(nil, nil)
-	}
+	rows.describe(got)
 	return nil
 }
 

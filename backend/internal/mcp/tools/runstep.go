@@ -93,7 +93,10 @@ func (v *scriptValue) takeJSON(text string, cut bool) error {
 
 // takeRows keeps each row as an object, with its columns in order.
 func (v *scriptValue) takeRows(columns []string, rows [][]string) {
-	kept, _ := v.data.([]json.RawMessage)
+	kept, begun := v.data.([]json.RawMessage)
+	if !begun {
+		kept = []json.RawMessage{} // A script gets an empty list, and not null.
+	}
 	for _, row := range rows {
 		members := make([]string, min(len(row), len(columns)))
 		for i := range members {
@@ -102,7 +105,7 @@ func (v *scriptValue) takeRows(columns []string, rows [][]string) {
 		}
 		kept = append(kept, json.RawMessage("{"+strings.Join(members, ",")+"}"))
 	}
-	v.data = append([]json.RawMessage{}, kept...)
+	v.data = kept
 }
 
 func (f forScripts) Warnings(in *step.Session, look step.Look) (rows []string) {

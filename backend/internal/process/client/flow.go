@@ -24,7 +24,7 @@ func (c Client) ImportFlowWithNotes(path, name string) (flow.Entry, []string, er
 	if err != nil {
 		return flow.Entry{}, nil, err
 	}
-	f, notes, err := flow.ImportWithNotes(saved, tools.ForFlows.Check)
+	f, notes, err := flow.Import(saved, tools.ForFlows.Check)
 	if err != nil {
 		return flow.Entry{}, nil, fmt.Errorf("%s, %s", path, fault.MessageOf(err))
 	}

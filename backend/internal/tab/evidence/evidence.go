@@ -42,7 +42,6 @@ type Evidence struct {
 // Witness follows one step.
 type Witness struct {
 	page      *page.Page
-	state     *page.TabState
 	documents []*page.Document
 	before    []script.Standing
 	withLines bool
@@ -56,8 +55,8 @@ type Witness struct {
 
 // Watch reads the top document, and the target's if that is another, just before a step's input.
 // Only with lines does it notice text that no role or class marks as a message.
-func Watch(ctx context.Context, p *page.Page, state *page.TabState, target *page.Document, withLines bool) *Witness {
-	w := &Witness{page: p, state: state, withLines: withLines, address: p.State().URL}
+func Watch(ctx context.Context, p *page.Page, target *page.Document, withLines bool) *Witness {
+	w := &Witness{page: p, withLines: withLines, address: p.State().URL}
 	if documents := p.Documents(); len(documents) > 0 {
 		w.documents = documents[:1:1]
 	}
@@ -73,7 +72,7 @@ func Watch(ctx context.Context, p *page.Page, state *page.TabState, target *page
 // Next follows the answer to a dialog that this step has opened, when the page cannot be read.
 func (w Witness) Next() *Witness {
 	w.began, w.requests, w.refusals = time.Now(), w.page.Requests().Last(), map[int]string{}
-	_, w.toasts = w.state.Announcements(0)
+	_, w.toasts = w.page.TabState().Announcements(0)
 	return &w
 }
 
@@ -116,7 +115,7 @@ func (w *Witness) Read(ctx context.Context) (e Evidence) {
 			e.Gone = append(e.Gone, without(before.Lines, now.Lines)...)
 		}
 	}
-	toasts, _ := w.state.Announcements(w.toasts)
+	toasts, _ := w.page.TabState().Announcements(w.toasts)
 	for _, toast := range toasts {
 		if toast = strings.ReplaceAll(toast, "\n", " "); !slices.ContainsFunc(standing, sameText(toast)) {
 			e.Messages = append(e.Messages, script.Message{Text: toast, Kind: "message"})

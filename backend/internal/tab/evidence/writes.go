@@ -50,8 +50,8 @@ func (w *Witness) Wrote() bool {
 }
 
 func isWrite(r traffic.Request) bool {
-	carries := []network.ResourceType{network.ResourceTypeDocument, network.ResourceTypeFetch, network.ResourceTypeXHR}
-	return effects.Entry{Kind: effects.Request, Request: r}.Writes() && slices.Contains(carries, r.Type) && !r.Recurring
+	carries := r.Type == network.ResourceTypeDocument || r.ByScript()
+	return effects.Entry{Kind: effects.Request, Request: r}.Writes() && carries && !r.Recurring
 }
 
 var graphQLQuery = regexp.MustCompile(`"query"\s*:\s*"(\s|\\n)*(query\b|\{)`)
@@ -70,10 +70,9 @@ func (w *Witness) readRequests(ctx context.Context, e *Evidence) {
 			loaded[r.Loader] = true
 		}
 		own := r.Type == network.ResourceTypeDocument || w.isOwn(r.URL)
-		byScript := r.Type == network.ResourceTypeFetch || r.Type == network.ResourceTypeXHR
 		if !isWrite(r) {
 			// Pages often read what does not exist, so only a server's error counts.
-			if own && byScript && !r.Recurring && r.Status >= http.StatusInternalServerError {
+			if own && r.ByScript() && !r.Recurring && r.Status >= http.StatusInternalServerError {
 				e.Failed = fmt.Sprintf("%s %s (%s)", r.Method, quote.Cut(r.URL, 200), r.Result())
 			}
 			continue
@@ -81,10 +80,10 @@ func (w *Witness) readRequests(ctx context.Context, e *Evidence) {
 		ended := !r.Ended.IsZero()
 		write := Write{
 			Method: r.Method, URL: r.URL, Own: own, API: strings.Contains(r.MimeType, "json"),
-			OnArrival: byScript && loaded[r.Loader],
+			OnArrival: r.ByScript() && loaded[r.Loader],
 			Open:      r.Status == 0 && !ended, Lost: r.Status == 0 && ended, Redirected: r.Status/100 == 3,
 		}
-		write.Reads = byScript && looksLikeRead(r)
+		write.Reads = r.ByScript() && looksLikeRead(r)
 		if r.Status >= http.StatusBadRequest {
 			write.Refusal = r.Result()
 		} else if write.API && ended && r.Size <= largestRefusal {

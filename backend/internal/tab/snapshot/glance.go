@@ -99,12 +99,8 @@ func (r *reader) linesAt(ctx context.Context, d *page.Document, budget int, node
 // RefreshTitle brings the tab's title up to date.
 func (v *View) RefreshTitle(ctx context.Context) error {
 	d, err := v.main(ctx)
-	if err != nil {
-		return err
-	}
-	seen, err := d.Engine().Overview(ctx)
 	if err == nil {
-		v.page.SetTitle(seen.Title)
+		_, err = v.overview(ctx, d)
 	}
 	return err
 }

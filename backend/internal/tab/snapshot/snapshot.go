@@ -27,15 +27,15 @@ type Options struct {
 	SkipFrames bool
 	// Collapse leaves out the headers and sidebars that are as the agent last saw them on this site.
 	Collapse bool
-	// asDrawn keeps the ellipses in a read that is narrowed.
-	asDrawn bool
+	// gist is set when the narrowing is not the agent's, so the read keeps its ellipses and offers no offset.
+	gist bool
 }
 
 func (o Options) narrowed() bool { return o.Scope != "" || o.Selector != "" }
 
 func (v *View) reader(o Options) *reader {
 	r := newReader(v.page, v.redactor, o.Budget)
-	r.skipFrames, r.uncut = o.SkipFrames, o.narrowed() && !o.asDrawn
+	r.skipFrames, r.uncut = o.SkipFrames, o.narrowed() && !o.gist
 	return r
 }
 
@@ -81,7 +81,9 @@ func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 	if len(w.overlays) > 0 {
 		parts = append(parts, "… also in view:", v.showAll(w.overlays))
 	}
-	if w.next != nil {
+	if w.next != nil && o.gist {
+		parts = append(parts, "… more below: take a snapshot, or use query")
+	} else if w.next != nil {
 		offset, err := v.offsetOf(ctx, d, w, o.Offset)
 		if err != nil {
 			return "", err
@@ -106,10 +108,7 @@ func (v *View) Gist(ctx context.Context, budget int) (string, error) {
 		return v.Snapshot(ctx, Options{Budget: budget, Collapse: true})
 	}
 	v.unseen, v.stale = true, true
-	text, err := v.Snapshot(ctx, Options{Budget: budget - len(note), Selector: mainPart, asDrawn: true})
-	if at := strings.LastIndex(text, "\n… more below"); at >= 0 {
-		text = text[:at] + "\n… more below: take a snapshot, or use query"
-	}
+	text, err := v.Snapshot(ctx, Options{Budget: budget - len(note), Selector: mainPart, gist: true})
 	return note + text, err
 }
 

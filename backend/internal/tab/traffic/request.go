@@ -82,6 +82,11 @@ func (r Request) Streams() bool {
 	return r.Type == network.ResourceTypeMedia || r.CarriesMessages()
 }
 
+// ByScript reports whether a script made it, with fetch or XMLHttpRequest.
+func (r Request) ByScript() bool {
+	return r.Type == network.ResourceTypeFetch || r.Type == network.ResourceTypeXHR
+}
+
 // CarriesMessages reports whether it is a WebSocket or an event stream.
 func (r Request) CarriesMessages() bool {
 	return r.Type == network.ResourceTypeEventSource || r.Type == network.ResourceTypeWebSocket || r.MimeType == eventStream
