@@ -35,12 +35,13 @@ describe("a walk", () => {
 describe("replays with faults", () => {
   const [site, other] = [useSite(), useSite()];
 
-  /** Sweeps a job that adds a note. `send` is the page's script for that, and the site stores only `room` notes. */
-  async function sweep(send: string, faults: number, room = Number.POSITIVE_INFINITY) {
+  /** Sweeps a job that adds a note. The site stores only `room` notes, and answers the rest with `whenFull`. */
+  async function sweep(faults: number, room = Number.POSITIVE_INFINITY, whenFull = 507) {
+    const send = "fetch('/notes', { method: 'POST', body: note.value })";
     const notes: string[] = [];
     site.route("/notes", async (request, response) => {
       if (notes.length < room) notes.push(await text(request));
-      else response.statusCode = 507;
+      else response.statusCode = whenFull;
       response.end();
     });
     const url = site.page(`${notebook(send)}<img alt="" src="${other.url("/picture")}">`);
@@ -54,10 +55,9 @@ describe("replays with faults", () => {
     };
     return replays(site, job, { seed: 1, faults });
   }
-  const post = "fetch('/notes', { method: 'POST', body: note.value })";
 
   test("are done only if the write was taken, and reach no other origin", async () => {
-    const all = await sweep(post, 4);
+    const all = await sweep(4);
     expect(all.filter(({ finding }) => finding)).toEqual([]);
     expect(all.map(({ fault, outcome }) => `${fault.replace(/ \(.*/, "")}: ${outcome.split(/\W/)[0]}`).sort()).toEqual([
       "POST /notes dropped: FLOW_STOPPED",
@@ -70,13 +70,12 @@ describe("replays with faults", () => {
   });
 
   test("report a run that is done without its result", async () => {
-    // Pages send statistics as beacons, so no flow waits for one.
-    const all = await sweep("navigator.sendBeacon('/notes', note.value)", 1);
-    expect(all.map(({ finding }) => finding)).toEqual([undefined, FALSE_DONE]);
+    // No flow can tell that a site which says yes has kept nothing.
+    expect(await sweep(1, 1, 200)).toMatchObject([{ finding: FALSE_DONE }]);
   });
 
   test("report a run that stops with no fault", async () => {
-    expect(await sweep(post, 1, 1)).toMatchObject([{ finding: FALSE_STOP }]);
+    expect(await sweep(1, 1)).toMatchObject([{ finding: FALSE_STOP }]);
   });
 });
 
