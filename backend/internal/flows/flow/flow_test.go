@@ -138,7 +138,7 @@ func TestALedgerKnowsItsRowsAfterTheFileIsSorted(t *testing.T) {
 	ledger, err := OpenLedger(home, path, sample(t))
 	require.NoError(t, err)
 	require.NoError(t, ledger.Match(rows, ""))
-	require.NoError(t, ledger.Write(rows[0], Done, "ran\nwell"))
+	require.NoError(t, ledger.Record(rows[0], Done, Outcome{Report: "ran\nwell"}))
 	_, err = OpenLedger(home, path, sample(t))
 	require.ErrorContains(t, err, "another run")
 	ledger.Close()

@@ -169,12 +169,16 @@ func (l *Ledger) Entry(row Row) RowEntry {
 	return RowEntry{}
 }
 
-// Write returns once a row's result is on disk.
-func (l *Ledger) Write(row Row, result Result, message string) error {
-	return l.Record(row, result, Outcome{Report: message})
+// Begin marks a row as Unknown before it starts. If that fails the row must not start, so it stays NotSent.
+func (l *Ledger) Begin(row Row, message string) error {
+	err := l.Record(row, Unknown, Outcome{Report: message})
+	if err != nil {
+		_ = l.Record(row, NotSent, Outcome{Report: err.Error()}) // One of the two files may have taken the mark.
+	}
+	return err
 }
 
-// Record is Write with the site's own words.
+// Record returns once a row's result is on disk.
 func (l *Ledger) Record(row Row, result Result, o Outcome) error {
 	entry := &l.stored.Entries[l.places[row.Key]]
 	entry.Result, entry.Message, entry.Said, entry.URL = result, o.Report, o.Said, o.URL

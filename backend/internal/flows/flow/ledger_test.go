@@ -88,6 +88,21 @@ func TestARowThatASpreadsheetHasChangedIsNotSentAgain(t *testing.T) {
 	}
 }
 
+func TestARowThatCouldNotBeginIsSentNextTime(t *testing.T) {
+	b := newBatch(t)
+	b.sends("name,sum\nOak,1\n", "", "Oak")
+	const more = "name,sum\nOak,1\nElm,2\n"
+	rows, err := b.flow.Rows([]byte(more), nil, anyStep)
+	require.NoError(t, err)
+	ledger, err := OpenLedger(b.home, b.results, b.flow)
+	require.NoError(t, err)
+	require.NoError(t, ledger.Match(rows, ""))
+	ledger.Path = filepath.Join(b.results, "under a file")
+	require.Error(t, ledger.Begin(rows[1], "Cut short."))
+	ledger.Close()
+	b.sends(more, "", "Elm")
+}
+
 func TestAKeyMustTellRowsApart(t *testing.T) {
 	for key, problem := range map[string]string{"sum": "lines 2 and 3 are equal", "id": "line 3 has nothing", "other": "The file has"} {
 		_, err := newBatch(t).run("id,name,sum\n1,Oak,2.0\n,Ash,2\n", key)

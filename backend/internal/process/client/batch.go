@@ -111,7 +111,7 @@ func (b *Batch) Run(ctx context.Context, row flow.Row) (RowResult, error) {
 	const cutShort = "It was cut short, and may be partly or wholly done."
 	err := cmp.Or(ctx.Err(), b.client.Start(ctx))
 	if err == nil {
-		err = b.Write(row, flow.Unknown, cutShort)
+		err = b.Begin(row, cutShort)
 	}
 	if err != nil {
 		done.Message = err.Error()
