@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, expect, test } from "vitest";
 import { useBrowsing } from "../agent/browsing.ts";
-import type { Args } from "../harness/index.ts";
+import { type Args, until } from "../harness/index.ts";
 import { saveSignIn } from "../harness/secrets.ts";
 
 const { pillion, site, agent, open, act, refused } = useBrowsing({ kind: "own", settings: { profiles: ["work"] } });
@@ -143,6 +143,36 @@ test("an imported text leaves the file once its field proves to be for a passwor
   await pillion.cli("flow", "import", recording);
   expect(await pillion.cli("run", "blind")).toContain("has left the file");
   expect(readFileSync(join(pillion.home, "flows/blind.json"), "utf8")).not.toContain("oak");
+});
+
+test("saving a repair does not bring a scrubbed password back", async () => {
+  const steps = [
+    { type: "navigate", url: site.page("<input type=password id=f2><input id=code><button>Go on</button>") },
+    { type: "change", value: "tall-oak-4471", selectors: [["#f2"]] },
+    { type: "click", selectors: [["#gone"]], offsetX: 1, offsetY: 1 },
+  ];
+  const recording = join(agent.workDir, "mended.json");
+  writeFileSync(recording, JSON.stringify({ steps }));
+  await pillion.cli("flow", "import", recording);
+  expect(await agent.fails("browser_flow", { action: "run", name: "mended" })).toContain("step 3 of 3");
+  await act(press("Go on"));
+  await flow("resume", { name: "mended", from: 4 });
+  expect(await flow("save", { name: "mended" })).toContain("Step 2 asks the person");
+  expect(readFileSync(join(pillion.home, "flows/mended.json"), "utf8")).not.toContain("oak");
+});
+
+test("a note at a hand-back stops the person's run, and is in its report", async () => {
+  const steps = [
+    { op: "navigate", url: site.page("<title>Till</title>") },
+    { op: "click", target: { role: "button", name: "Pay" } },
+  ];
+  writeFileSync(join(pillion.home, "flows/noted.json"), JSON.stringify({ version: 1, steps }));
+  const live = await pillion.live();
+  const running = pillion.run(["run", "noted"]);
+  const till = await until("the run's tab", () => live.state?.tabs.find(({ title }) => title === "Till"));
+  await (await live.view(till.id)).ask("takeOver", {});
+  await live.ask("handBack", { note: "Use the other card" });
+  expect(await running).toMatchObject({ code: 1, stdout: expect.stringContaining("Use the other card") });
 });
 
 test("a replay follows the link that it opens with Ctrl, and not the recorded address", async () => {

@@ -165,7 +165,7 @@ func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (sa
 		err = fault.Invalid("%q has not run to its end. Resume it, and then save the repair; or give steps to replace it.",
 			own.run.Name)
 	case repairs:
-		saved.Flow, err = own.run.Flow.Repaired(own.run.repairs, own.run.values, composer)
+		saved.Flow, err = own.run.mended(composer)
 	case count == 0:
 		err = fault.Invalid("You have done no step since the turn began or the last save. " +
 			"Do the job first, or give steps to reach further back.")

@@ -56,15 +56,16 @@ func (e *Engine) RunToEnd(ctx context.Context, job Job) (flow.Outcome, error) {
 	}
 	defer e.gate.Hub.Connect(job.Caller.Agent)()
 	var output []string
-	for next := r; next != nil; next = r.afterStop(ctx, job.Watcher) {
+	for next := r; next != nil; {
 		r = next
 		r.play(ctx, job.Watcher)
+		next = r.afterStop(ctx, job.Watcher)
 		output = append(output, r.output...)
 	}
 	outcome := r.outcome()
 	outcome.Report = e.gate.Redactor.Text(strings.Join(slices.Concat([]string{outcome.Message}, output, r.news()), "\n"))
 	if job.Watcher != nil && r.Stop == nil && r.Repaired() {
-		if mended, err := r.Flow.Repaired(r.repairs, r.values, e.composer(nil)); err == nil {
+		if mended, err := r.mended(e.composer(nil)); err == nil {
 			job.Watcher.Mended(mended)
 		}
 	}

@@ -65,6 +65,8 @@ type progress struct {
 	repairs []flow.Repair
 	// unchecked numbers the steps that the run continued past without checking them.
 	unchecked []int
+	// scrubbed has the indexes of the steps whose text proved to be a secret.
+	scrubbed []int
 }
 
 func (e *Engine) newRun(caller step.Caller, entry flow.Entry, given flow.Values, place flow.Place) (*Run, error) {
@@ -104,6 +106,15 @@ func (r *Run) At() (_ flow.Step, number int) {
 
 // Repaired reports whether the agent has done steps of its own at a stop.
 func (r *Run) Repaired() bool { return len(r.repairs) > 0 }
+
+// mended returns the flow with the run's repairs, and without the secrets that it has found.
+func (r *Run) mended(composer flow.Composer) (flow.Flow, error) {
+	f := r.Flow
+	for _, index := range r.scrubbed {
+		f = f.WithoutSecret(index)
+	}
+	return f.Repaired(r.repairs, r.values, composer)
+}
 
 // play runs until the end or a stop. The watcher may be nil.
 func (r *Run) play(ctx context.Context, watcher Watcher) {
@@ -184,7 +195,7 @@ func (r *Run) scrub(record *step.Record) {
 		if err := r.engine.Scrub(r.Name, index, *s.Value); err != nil {
 			note = fmt.Sprintf("Step %d has a secret, which could not be taken out of the file (%v).", index+1, err)
 		}
-		r.output = append(r.output, note)
+		r.output, r.scrubbed = append(r.output, note), append(slices.Clip(r.scrubbed), index)
 	}
 }
 
