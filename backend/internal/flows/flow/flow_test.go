@@ -148,7 +148,7 @@ func TestALedgerKnowsItsRowsAfterTheFileIsSorted(t *testing.T) {
 	defer ledger.Close()
 	rows, _ = sample(t).Rows([]byte("order no,note\n8,b\n007,=1+1\n007,=1+1"), nil, anyStep)
 	require.NoError(t, ledger.Match(rows, ""))
-	assert.Equal(t, []Result{NotSent, Done, NotSent}, mapEach(rows, func(r Row) Result { result, _ := ledger.Earlier(r); return result }))
+	assert.Equal(t, []Result{NotSent, Done, NotSent}, mapEach(rows, func(r Row) Result { return ledger.Entry(r).Result }))
 }
 
 func FuzzImport(f *testing.F) {

@@ -155,12 +155,6 @@ func (l *Ledger) Close() {
 	_ = os.Remove(l.lock.Path())
 }
 
-// Earlier returns a row's result so far, or "".
-func (l *Ledger) Earlier(row Row) (result Result, message string) {
-	entry := l.Entry(row)
-	return entry.Result, entry.Message
-}
-
 // Entry returns the line of a row that Match has placed.
 func (l *Ledger) Entry(row Row) RowEntry {
 	if at, placed := l.places[row.Key]; placed {

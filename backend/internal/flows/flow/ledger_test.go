@@ -40,7 +40,7 @@ func (b *batch) run(csv, key string) (sent []string, err error) {
 		return nil, err
 	}
 	for _, row := range rows {
-		if result, _ := ledger.Earlier(row); !result.Sent() {
+		if result := ledger.Entry(row).Result; !result.Sent() {
 			sent, result = append(sent, row.Values["name"]), map[bool]Result{true: Stopped, false: Done}[row.Values["name"] == "bad"]
 			require.NoError(b.t, ledger.Record(row, result, Outcome{Report: "one\ntwo", Said: "Order 7", URL: "https://shop.test/7"}))
 			b.versions = append(b.versions, b.read())
