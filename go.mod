@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	fyne.io/systray v1.12.2
+	github.com/agext/levenshtein v1.2.3
 	github.com/chromedp/cdproto v0.162.1
 	github.com/dop251/goja v0.0.0-20261118204651-8dfece3d1e1d
 	github.com/ebitengine/purego v0.11.3

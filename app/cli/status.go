@@ -31,9 +31,14 @@ func statusCommand() *cobra.Command {
 // printRequest quotes what the agent wrote, so that it cannot send escape sequences to the terminal.
 func printRequest(request backend.Request) {
 	need := fmt.Sprintf("needs your help: %q", request.Message)
-	if request.SignIn != "" {
+	switch {
+	case request.SignIn != "":
 		need = fmt.Sprintf("asks to sign in with %q on %q", request.SignIn, request.Site)
-	} else if request.Site != "" {
+	case request.Topic == "text":
+		need = fmt.Sprintf("asks to send text from %q to %q", request.From, request.Site)
+	case request.Topic == "flow":
+		need = fmt.Sprintf("asks to change your flow %q", request.Site)
+	case request.Site != "":
 		need = fmt.Sprintf("asks to use %q", request.Site)
 	}
 	fmt.Printf("Agent %q %s. Answer in the viewer: pillion open\n", request.Agent, need)

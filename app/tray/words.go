@@ -75,12 +75,20 @@ func literal(title, system string) string {
 // Notification returns the notification text for an agent's request, escaped for the given system.
 func Notification(request backend.Request, lang, system string) (title, body string) {
 	say := wording(lang)
-	title, body = fmt.Sprintf(say("%s needs your help", "%s 需要你的帮助"), request.Agent), request.Message
-	if request.SignIn != "" {
-		title, body = fmt.Sprintf(say("%s asks to use a saved sign-in", "%s 请求使用已保存的登录信息"), request.Agent), request.SignIn+"\n"+request.Site
-	} else if request.Site != "" {
-		title, body = fmt.Sprintf(say("%s asks to use a site", "%s 请求使用一个网站"), request.Agent), request.Site
+	title, body = say("%s asks to use a site", "%s 请求使用一个网站"), request.Site
+	switch {
+	case request.Site == "":
+		title, body = say("%s needs your help", "%s 需要你的帮助"), request.Message
+	case request.SignIn != "":
+		title, body = say("%s asks to use a saved sign-in", "%s 请求使用已保存的登录信息"), request.SignIn+"\n"+request.Site
+	case request.Topic == "text":
+		title, body = say("%s asks to send text to another site", "%s 请求向另一个网站发送文字"), request.From+" → "+request.Site
+	case request.Topic == "local":
+		title = say("%s asks to open a local address", "%s 请求打开一个本地地址")
+	case request.Topic == "flow":
+		title = say("%s asks to change your flow", "%s 请求更改你的流程")
 	}
+	title = fmt.Sprintf(title, request.Agent)
 	switch system {
 	case "linux": // The body is markup.
 		body = html.EscapeString(body)

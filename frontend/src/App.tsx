@@ -3,6 +3,7 @@ import { Alterations } from "./chrome/Alterations";
 import { Approvals } from "./chrome/Approvals";
 import { HandBack } from "./chrome/HandBack";
 import { SettingsNotice } from "./chrome/SettingsNotice";
+import { SignedOutNotice } from "./chrome/SignedOutNotice";
 import { TabStrip } from "./chrome/TabStrip";
 import { Toolbar } from "./chrome/Toolbar";
 import { FlowBanners } from "./flows/Banners";
@@ -34,6 +35,7 @@ export function App() {
           </p>
         )}
         <SettingsNotice {...state.value.settingsFile} />
+        {state.value.browser.signedOut && <SignedOutNotice />}
         <Alterations all={tab.value?.alterations ?? []} />
         <FlowBanners />
         {tab.value?.held && <HandBack tab={tab.value} />}

@@ -4,13 +4,20 @@ import { inWindow } from "./link/native";
 import { attempt, phone, state } from "./store";
 import { t } from "./text";
 
+const titles = {
+  "": "{agent} asks to use a site",
+  text: "{agent} asks to send text to another site",
+  local: "{agent} asks to open a local address",
+  flow: "{agent} asks to change your flow",
+} as const;
+
 const waiting = computed(() => [
   ...(state.value?.requests ?? []).map(({ agent, message }) => ({
     title: t("{agent} needs your help", { agent }),
     body: message,
   })),
-  ...(state.value?.approvals ?? []).map(({ agent, site, signIn }) => ({
-    title: t(signIn ? "{agent} asks to use a saved sign-in" : "{agent} asks to use a site", { agent }),
+  ...(state.value?.approvals ?? []).map(({ agent, site, signIn, topic }) => ({
+    title: t(signIn ? "{agent} asks to use a saved sign-in" : titles[topic], { agent }),
     body: site,
   })),
 ]);

@@ -1,5 +1,5 @@
 import { createHmac } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Agent } from "./agent.ts";
 import type { Pillion } from "./pillion.ts";
@@ -56,14 +56,23 @@ export function overhear(agent: Agent): string[] {
   return heard;
 }
 
-/** The files below a folder that spell any of the secrets, apart from the browser's own. */
+/** A running browser removes files as it goes. */
+function contentOf(file: string): Buffer {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    if (existsSync(file)) throw error;
+    return Buffer.alloc(0);
+  }
+}
+
+/** The files below a folder that spell any of the secrets, in UTF-8 or UTF-16. */
 export function filesWith(folder: string, secrets: string[]): string[] {
   return readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
-    .filter((path) => !/^profiles?\//.test(path) || path === "profile/tabs.json")
     .filter((path) => {
-      const content = readFileSync(join(folder, path));
-      return secrets.flatMap(spellings).some((spelling) => content.includes(spelling));
+      const content = contentOf(join(folder, path));
+      return secrets.flatMap(spellings).some((text) => content.includes(text) || content.includes(text, 0, "utf16le"));
     });
 }

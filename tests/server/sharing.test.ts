@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { freePort, LiveClient, usePillion } from "../harness/index.ts";
+import { freePort, LiveClient, tabOf, until, usePillion } from "../harness/index.ts";
+import { saveSignIn } from "../harness/secrets.ts";
 import { bearer, handshake, type Request, request } from "./request.ts";
 
 const { pillion, site, agent } = usePillion({ kind: "own" });
@@ -74,6 +75,38 @@ test("a code pairs one device, which watches until it is revoked", async () => {
   await person.ask("revokeDevice", { id: sharing()?.devices[0]?.id ?? "" });
   await expect.poll(() => phone.closed).toBe(true);
   expect((await ask("/live", { headers: handshake(key) })).status).toBe(401);
+});
+
+test("a device fills saved sign-ins and changes flows only while the person allows it, on the computer", async () => {
+  await saveSignIn(pillion, "shop", { site: site.url(), password: "s4ved-secret" });
+  const url = site.page(`<input type=password aria-label=Password oninput="saw('typed', value)">`);
+  await agent.ok("browser_navigate", { url });
+  await agent.ok("browser_act", { actions: [{ op: "set_value", label: "Password", secret: "shop.password" }] });
+  await agent.ok("browser_flow", { action: "save", name: "enter" });
+  const tab = tabOf(await agent.ok("browser_navigate", { url }));
+  site.forget();
+  const phone = await LiveClient.connect(origin, await pair("Tablet"), { ca: ca(), origin });
+  await (await phone.look()).view(tab);
+  const { id } = await until("the device", () => sharing()?.devices.find(({ name }) => name === "Tablet"));
+  const rename = { name: "enter", change: "rename" as const, to: "in", value: "", steps: [], of: 0 };
+  const refused = async () => {
+    await expect(phone.ask("fillSignIn", { name: "shop" })).rejects.toThrow("Allow it on the computer");
+    await expect(phone.ask("editFlow", rename)).rejects.toThrow("Allow it on the computer");
+    await expect(phone.ask("startRecording", {})).rejects.toThrow("Allow it on the computer");
+  };
+  await refused();
+  const start = { name: "enter", params: {}, place: { browser: "", context: "" } };
+  await expect(phone.ask("startFlow", start)).rejects.toThrow("Allow it on the computer");
+  await expect(phone.ask("trustDevice", { id, trusted: true })).rejects.toThrow("on the computer that runs");
+  expect(site.seen("typed")).toEqual([]);
+
+  await person.ask("trustDevice", { id, trusted: true });
+  await phone.ask("fillSignIn", { name: "shop" });
+  await site.saw("typed", "s4ved-secret");
+  await phone.ask("editFlow", rename);
+  await person.ask("trustDevice", { id, trusted: false });
+  await refused();
+  phone.close();
 });
 
 test("behind a proxy it answers to the allowed names only", async () => {

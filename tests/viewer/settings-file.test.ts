@@ -69,16 +69,19 @@ test("every viewer shows a broken file's line until it is corrected, with no cal
   for (const viewer of [person, phone]) await viewer.role("alert").waitFor({ state: "detached" });
 });
 
-test("a misspelt key is named by the viewer and the doctor, and refuses nothing", async () => {
+test("a misspelt key is named by the viewer and the doctor, and stops agents only if it was to restrict them", async () => {
   const person = await arrive();
   save(['"aproval": "readonly"']);
-  await person.sees("Line 3: There is no setting named “aproval”");
+  await person.sees("Line 3: aproval is no setting. Did you mean approval?");
+  expect(await agent.fails("browser_tabs")).toMatch(/^NOT_ALLOWED: .*line 3: .*"approval" was probably meant/);
+  save(['"qualty": 50']);
+  await person.sees("Line 3: There is no setting named “qualty”");
   await person.audit("settings-unknown-key");
   await openShop();
   const { checks } = JSON.parse(await pillion.cli("doctor", "--json"));
-  expect(checks[0]).toMatchObject({ verdict: "warn", detail: expect.stringMatching(/line 3: .*"aproval"/) });
+  expect(checks[0]).toMatchObject({ verdict: "warn", detail: expect.stringMatching(/line 3: .*"qualty"/) });
   await person.press("Dismiss");
-  await person.page.getByText("aproval").waitFor({ state: "detached" });
+  await person.page.getByText("qualty").waitFor({ state: "detached" });
 });
 
 test("Pillion does not start on a broken file, and the agent is told its line", async () => {

@@ -2,6 +2,7 @@
 import { send } from "../send";
 import { labelable } from "./selectors";
 import { closest, elementOf, is, isRendered, lineage, squeeze, walk } from "./tree";
+import { isUnseen } from "./unseen";
 
 const liveRegion = "[role=alert],[role=status],[aria-live=polite],[aria-live=assertive]";
 const popUp = "dialog,nav,header,[role=dialog],[role=alertdialog],[role=menu],[role=listbox],[role=tooltip]";
@@ -11,14 +12,17 @@ const maxRegionText = 2000;
 // A toast without a role is recognized by its style, which is checked for only this many
 // elements at each end of a render.
 const styledAtEachEnd = 12;
+/** A toast may come transparent, and begin to fade in a moment later. */
+const lookAgainAfter = [20, 80, 300];
 
 /** The lines that each region last showed, without their digits, so that a clock or a counter is reported once. */
 const lastShown = new WeakMap<Element, Set<string>>();
 
-function linesOf(region: Element): string[] {
+function linesOf(region: Element, onUnseen?: () => void): string[] {
   let text = "";
   walk(region, (node) => {
-    if (node instanceof Text) text += node.data.replaceAll("\n", " ");
+    if (node instanceof Text && isUnseen(node)) onUnseen?.();
+    else if (node instanceof Text) text += node.data.replaceAll("\n", " ");
     if (text.length > maxRegionText) return "stop";
     if (!(node instanceof Element) || is(node, "script,style,textarea,button") || !isRendered(node)) return false;
     if (!getComputedStyle(node).display.startsWith("inline")) text += "\n";
@@ -33,10 +37,10 @@ function linesOf(region: Element): string[] {
         .filter((line) => /[\p{L}\p{N}]/u.test(line));
 }
 
-function newLines(region: Element): string[] {
+function newLines(region: Element, onUnseen?: () => void): string[] {
   const shape = (line: string) => line.replace(/\d+/g, "0");
   const before = lastShown.get(region);
-  const lines = linesOf(region);
+  const lines = linesOf(region, onUnseen);
   lastShown.set(region, new Set(lines.map(shape)));
   return lines.filter((line) => !before?.has(shape(line)));
 }
@@ -85,8 +89,12 @@ export function announce(records: MutationRecord[]): void {
     const box = floatingBox(element);
     if (box) regions.add(box);
   }
-  for (const region of regions) {
-    const announced = newLines(region).join("\n");
-    if (announced && announced.length <= maxMessage && typeof pillionSend === "function") send({ announced });
-  }
+  for (const region of regions) announceIn(region);
+}
+
+function announceIn(region: Element, looks = 0): void {
+  let mayAppear = false;
+  const announced = newLines(region, () => (mayAppear = true)).join("\n");
+  if (announced && announced.length <= maxMessage && typeof pillionSend === "function") send({ announced });
+  if (mayAppear && looks < lookAgainAfter.length) setTimeout(announceIn, lookAgainAfter[looks], region, looks + 1);
 }

@@ -27,6 +27,7 @@ export interface Calls {
   countMatches: { args: [string]; result: number };
   disarm: { args: []; result: unknown };
   domSemantics: { args: [...Node[]]; result: { node: Node; role: string; name: string; value: string; properties: Record<string, string>; children: Node[]; parent: Node }[] };
+  dropWorkers: { args: []; result: unknown };
   endAction: { args: []; result: unknown };
   expectFiles: { args: [Node]; result: unknown };
   faceOf: { args: [Node]; result: Node };
@@ -44,9 +45,10 @@ export interface Calls {
   giveStagedFiles: { args: [Node]; result: unknown };
   glance: { args: []; result: { title: string; warnings: Node[] } };
   hasEntries: { args: []; result: boolean };
+  hasWorker: { args: []; result: boolean };
   heirsSince: { args: [number]; result: { count: number; nodes: Node[] } };
   hoversBefore: { args: [Node]; result: Node[] };
-  inspect: { args: [...Node[]]; result: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; card: boolean; modal: boolean; looks: string; meaning: string; shown: number; apart: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[] };
+  inspect: { args: [...Node[]]; result: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; unseen: boolean; card: boolean; modal: boolean; looks: string; meaning: string; shown: number; apart: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[] };
   intake: { args: [Node, string, string]; result: string };
   isInSight: { args: [Node]; result: boolean };
   isOn: { args: [Node]; result: boolean };
@@ -57,10 +59,12 @@ export interface Calls {
   layout: { args: []; result: { view: { x: number; y: number; width: number; height: number }; width: number; height: number } };
   leadsAway: { args: [Node]; result: boolean };
   learnRoots: { args: [...Node[]]; result: unknown };
+  liftSeal: { args: []; result: unknown };
   looksDifferent: { args: [boolean]; result: boolean };
   looksOf: { args: [Node]; result: { role: string; name: string; twins: Node[]; field: { password: boolean; autocomplete: string; label: string } } };
+  lowerSeal: { args: []; result: unknown };
   mainScroller: { args: []; result: { inner: boolean; box: { x: number; y: number; width: number; height: number }; top: number; range: number } };
-  markdown: { args: [...Node[]]; result: { text: string; parts: { frame: Node; field: { password: boolean; autocomplete: string; label: string; value: string } }[] } };
+  markdown: { args: [...Node[]]; result: { text: string; parts: { frame: Node; field: { password: boolean; autocomplete: string; label: string; value: string } }[]; leftOut: boolean } };
   matching: { args: [{ steps: string[]; reading: string; attribute: string; most: number; sizes: number[] }, Node, ...Node[]]; result: { counts: number[]; nodes: Node[]; values: string[]; problem: "selector" | "secret" } };
   namesakes: { args: [string, boolean]; result: { operable: Node[]; blocks: Node[]; covered: Node[] } };
   nextChange: { args: [number]; result: boolean };
@@ -77,7 +81,7 @@ export interface Calls {
   pick: { args: [Node, string]; result: string };
   ping: { args: []; result: unknown };
   prepareSelectAll: { args: [Node]; result: boolean };
-  readRows: { args: [Node, string, { selector: string; attribute: string }[]]; result: { headings: string[]; columns: number[]; keys: { node: number; record: number; number: number; cells: number[]; top: number; title: boolean; pending: boolean; apart: boolean }[]; footerRows: number; total: number; from: number; roomAbove: boolean; roomBelow: boolean; cellsUndrawn: boolean } };
+  readRows: { args: [Node, string, { selector: string; attribute: string }[]]; result: { headings: string[]; columns: number[]; keys: { node: number; record: number; number: number; cells: number[]; top: number; title: boolean; pending: boolean; apart: boolean }[]; footerRows: number; total: number; from: number; roomAbove: boolean; roomBelow: boolean; cellsUndrawn: boolean; leftOut: boolean } };
   receivedFiles: { args: [Node]; result: string[] };
   reportTitle: { args: []; result: unknown };
   resolveControl: { args: [Node]; result: Node };
@@ -88,6 +92,7 @@ export interface Calls {
   scrollBy: { args: [Node, "x" | "y", number, number, boolean]; result: { scrollable: boolean; moved: boolean; page: boolean; revealed: boolean; position: string } };
   scrollMainTo: { args: [number]; result: number };
   scrollRows: { args: [number, boolean]; result: boolean };
+  seal: { args: [boolean, string]; result: unknown };
   secretTarget: { args: [Node, "username" | "password" | "code"]; result: { origin: string; secure: boolean; fits: boolean } };
   selectText: { args: [Node, string]; result: string };
   selectUnder: { args: [Node]; result: Node };
@@ -101,11 +106,12 @@ export interface Calls {
   standing: { args: [number, boolean]; result: { sequence: number; messages: { text: string; kind: "message" | "alert" | "error"; written: boolean }[]; headings: string[]; invalid: string[]; lines: string[] } };
   stateOf: { args: [Node]; result: { connected: boolean; visible: boolean; disabled: boolean } };
   surroundings: { args: [Node, ...Node[]]; result: { around: { cells: { text: string; column: string }[]; inRow: boolean; leads: boolean; column: string; sections: string[]; title: string; badge: string }[]; own: number } };
-  survey: { args: [number, boolean, number, ...Node[]]; result: { still: boolean; hints: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; card: boolean; modal: boolean; looks: string; meaning: string; shown: number; apart: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[]; number: number; unchanged: Node[]; small: Node[] } };
+  survey: { args: [number, boolean, number, ...Node[]]; result: { still: boolean; hints: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; unseen: boolean; card: boolean; modal: boolean; looks: string; meaning: string; shown: number; apart: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[]; number: number; unchanged: Node[]; small: Node[] } };
   sweep: { args: [number, number, number]; result: boolean };
+  texts: { args: []; result: { values: string[]; markup: string } };
   uniqueSelector: { args: [Node]; result: string };
   unveil: { args: []; result: unknown };
-  veil: { args: []; result: unknown };
+  veil: { args: [...string[]]; result: unknown };
   watchHovers: { args: []; result: unknown };
   watchTimers: { args: [string]; result: unknown };
   widgetOver: { args: [Node]; result: Node };

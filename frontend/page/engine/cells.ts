@@ -2,7 +2,9 @@
 import type { Field } from "./lists";
 import { isPassword } from "./secrets";
 import { interactive } from "./selectors";
+import { seenText } from "./shown";
 import { is, squeeze, standsApart } from "./tree";
+import { leavesOut } from "./unseen";
 
 const mask = "••••";
 const farOff = 500;
@@ -23,22 +25,20 @@ function isTucked(part: Element, cell: Element): boolean {
   return tucked;
 }
 
-function wholeText(element: Element): string {
-  // biome-ignore lint/performance/useDomNodeTextContent: only the rendered text leaves out what is hidden.
-  return element instanceof HTMLElement ? element.innerText : (element.textContent ?? "");
-}
-
 function textInSight(cell: Element): string {
   const tucked = [...cell.querySelectorAll("*")].filter((part) => part.textContent?.trim() && isTucked(part, cell));
+  // A tucked part may be text that nobody sees, which a reply must own up to.
+  for (const part of tucked) seenText(part);
   const write = (node: Node): string => {
-    if (!(node instanceof Element)) return node instanceof Text ? node.data.replace(/\s+/g, " ") : "";
+    if (!(node instanceof Element))
+      return node instanceof Text && !leavesOut(node) ? node.data.replace(/\s+/g, " ") : "";
     if (tucked.includes(node) || (!node.checkVisibility() && getComputedStyle(node).display !== "contents")) return "";
     const text = tucked.some((part) => node.contains(part))
       ? Array.from(node.childNodes, write).join("")
-      : wholeText(node);
+      : seenText(node);
     return standsApart(node) ? `\n${text}\n` : text;
   };
-  return tucked.length > 0 ? write(cell) : wholeText(cell);
+  return tucked.length > 0 ? write(cell) : seenText(cell);
 }
 
 const tidy = (text: string) =>
@@ -54,7 +54,7 @@ export function textOf(element: Element): string {
       element.querySelector("input:not([type=hidden],[type=submit],[type=button]),select,textarea");
   if (field instanceof HTMLSelectElement && field.checkVisibility())
     return Array.from(field.selectedOptions, ({ label }) => label).join(", ");
-  const text = tidy(element.firstElementChild ? textInSight(element) : wholeText(element));
+  const text = tidy(element.firstElementChild ? textInSight(element) : seenText(element));
   if (text) return text;
   if (field instanceof HTMLInputElement && /^(checkbox|radio)$/.test(field.type)) return String(field.checked);
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
@@ -64,7 +64,7 @@ export function textOf(element: Element): string {
   // An icon's words for screen readers are all that its cell says.
   return (
     squeeze(picture?.getAttribute("alt") ?? picture?.ariaLabel ?? element.shadowRoot?.textContent) ||
-    tidy(wholeText(element))
+    tidy(seenText(element))
   );
 }
 
@@ -72,7 +72,7 @@ export function textOf(element: Element): string {
 export function headingOf(cell: Element): string {
   const fields = cell.querySelectorAll("input,select");
   if (fields.length === 0) return squeeze(textOf(cell));
-  return squeeze([...fields].reduce((text, field) => text.replace(wholeText(field), ""), textInSight(cell)));
+  return squeeze([...fields].reduce((text, field) => text.replace(seenText(field), ""), textInSight(cell)));
 }
 
 export function fieldOf(row: Element, { selector, attribute }: Field): string {

@@ -1,4 +1,5 @@
 // Keeps a saved secret that is in this document out of pictures, the clipboard, selectors and partial edits.
+import { isRevealedPassword } from "./secrets";
 import { activeElement, allRoots, selectAll } from "./tree";
 
 // A shorter secret can occur in other text by chance, so it only matches on its own.
@@ -104,19 +105,27 @@ export function contents(withMarkup: boolean): { values: string[]; markup: strin
   return { values: [...new Set(values)], markup: markup.slice(0, maxMarkup).toWellFormed() };
 }
 
+/** The fields' values, and the text in place of the markup. */
+export function texts(): ReturnType<typeof contents> {
+  const text = allRoots().map((root) => (root instanceof Document ? root.body : root)?.textContent);
+  return { ...contents(false), markup: text.join("\n").slice(0, maxMarkup).toWellFormed() };
+}
+
 let veils = 0;
 let undoVeil: (() => void)[] = [];
 
-/** Paints over all that shows a secret, until unveil has been called as often. */
-export function veil(): void {
-  if (veils++ > 0 || secrets.size === 0) return;
-  review();
+/** Paints over all that shows a secret or one of these passwords, until unveil has been called as often. */
+export function veil(...passwords: string[]): void {
+  if (veils++ > 0) return;
+  if (secrets.size > 0) review();
+  const shows = (text: string) => hasSecret(text) || passwords.some((password) => text.includes(password));
   const showing = new Set<Element | null>(concealed.keys());
-  for (const area of selectAll("textarea")) if (hasSecret((area as HTMLTextAreaElement).value)) showing.add(area);
-  for (const root of allRoots()) {
+  for (const field of selectAll("input:not([type=password i]),textarea"))
+    if (isRevealedPassword(field) || shows((field as HTMLInputElement).value)) showing.add(field);
+  for (const root of secrets.size + passwords.length > 0 ? allRoots() : []) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
     while (walker.nextNode()) {
-      if (hasSecret(walker.currentNode.nodeValue ?? "")) showing.add(walker.currentNode.parentElement);
+      if (shows(walker.currentNode.nodeValue ?? "")) showing.add(walker.currentNode.parentElement);
     }
   }
   for (const element of showing) {

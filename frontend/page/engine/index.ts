@@ -5,7 +5,7 @@ import { declineAllAppLinks, watchAppLinks } from "./applinks";
 import type { Calls } from "./calls.generated";
 import * as changes from "./changes";
 import * as clipboard from "./clipboard";
-import { conceal, contents, unveil, veil } from "./conceal";
+import { conceal, contents, texts, unveil, veil } from "./conceal";
 import { copy, partialEditors, paste, spanOf } from "./editors";
 import { hasEntries, watchEntries } from "./entries";
 import * as fields from "./fields";
@@ -24,6 +24,7 @@ import * as options from "./options";
 import * as position from "./position";
 import * as rows from "./rows";
 import * as scroll from "./scroll";
+import { dropWorkers, hasWorker, liftSeal, lowerSeal, seal, watchSeal } from "./seal";
 import * as search from "./search";
 import { filledFields, watchSecrets } from "./secrets";
 import { keepsSelection, prepareSelectAll, selectText } from "./selection";
@@ -55,8 +56,14 @@ const questions = {
   ...sweep,
   childrenOf,
   codeIn,
+  dropWorkers,
+  hasWorker,
+  liftSeal,
+  lowerSeal,
+  seal,
   conceal,
   contents,
+  texts,
   fillSecret,
   secretTarget,
   signInForm,
@@ -111,6 +118,7 @@ export async function ask(name: keyof typeof questions, ...given: unknown[]): Pr
 
 export { declineAllAppLinks, watchTimers };
 
+watchSeal();
 watchAppLinks();
 watchEntries();
 watchSecrets();

@@ -1,7 +1,8 @@
 // What became of text that a field no longer holds.
 import { faceOf } from "./aim";
 import { writtenByAction } from "./changes";
-import { closest, contains, is, isRendered, shownText } from "./tree";
+import { shownText } from "./shown";
+import { closest, contains, is, isRendered } from "./tree";
 
 const refusals =
   "[role=alert],[aria-invalid=true],[class*=error i],[class*=invalid i],[class*=warn i],[class*=danger i]";

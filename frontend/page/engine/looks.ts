@@ -2,7 +2,8 @@
 import { cardAround } from "./cards";
 import { followRedraws, heirOf } from "./identity";
 import { iconName, isWordless } from "./names";
-import { closest, elementOf, is, parentOf, shownText } from "./tree";
+import { shownText } from "./shown";
+import { closest, elementOf, is, parentOf } from "./tree";
 
 const declared = "input,select,textarea,[aria-checked],[aria-pressed],[aria-selected],[aria-expanded]";
 const stateClass =

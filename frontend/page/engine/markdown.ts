@@ -3,7 +3,9 @@ import { allEditors, drawnText, editorOf } from "./editors";
 import { gridOf, tables } from "./grid";
 import { firstInView } from "./position";
 import { secrecyOf } from "./secrets";
+import { seenText } from "./shown";
 import { childrenOf, is, squeeze } from "./tree";
+import { leavesOut, takeLeftOut } from "./unseen";
 
 // Private-use characters mark places in the text; any that the page itself has are dropped.
 const viewMark = "\uf8f0";
@@ -89,8 +91,7 @@ function writeElement(element: Element, writer: Writer): string {
   if (element instanceof HTMLImageElement) return element.alt ? `![${squeeze(element.alt).replace(marks, "")}]` : "";
   if (element instanceof HTMLBRElement) return "\n";
   if (writer.faces.has(element)) return fenced(drawnText(element).text);
-  // biome-ignore lint/performance/useDomNodeTextContent: only the rendered text has the breaks that <br> and blocks make.
-  if (element instanceof HTMLPreElement && !element.querySelector(frames)) return fenced(element.innerText);
+  if (element instanceof HTMLPreElement && !element.querySelector(frames)) return fenced(seenText(element));
   if (is(element, tables) && !element.querySelector(tables)) {
     const caption = element instanceof HTMLTableElement && element.caption ? write(element.caption, writer) : "";
     const rows = table(element, writer);
@@ -103,7 +104,8 @@ function writeElement(element: Element, writer: Writer): string {
   let inner = "";
   for (const child of childrenOf(element)) {
     if (child instanceof Element) inner += write(child, writer);
-    else if (shown && !closed) inner += plain(child.nodeValue ?? "", keepsLines);
+    else if (shown && !closed && !(child instanceof Text && leavesOut(child)))
+      inner += plain(child.nodeValue ?? "", keepsLines);
   }
   if (!inner.trim()) return inner;
   const level = /^h([1-6])$/.exec(element.localName)?.[1];
@@ -140,7 +142,8 @@ function write(node: Node, writer: Writer): string {
 }
 
 /** The text of the nodes, or with none the document. Each part mark stands for the next of `parts`. */
-export function markdown(...nodes: Node[]): { text: string; parts: Part[] } {
+export function markdown(...nodes: Node[]): { text: string; parts: Part[]; leftOut: boolean } {
+  takeLeftOut();
   const faces = new Set(allEditors().map(({ face }) => face));
   const writer: Writer = { start: nodes.length === 0 ? firstInView() : undefined, parts: [], faces };
   const text = (nodes.length > 0 ? nodes : [document.documentElement])
@@ -152,5 +155,6 @@ export function markdown(...nodes: Node[]): { text: string; parts: Part[] } {
       .replace(/\n{3,}/g, "\n\n")
       .trim(),
     parts: writer.parts,
+    leftOut: takeLeftOut(),
   };
 }

@@ -1,4 +1,5 @@
 // Finds and reads the elements of a script's locator, with Playwright's meanings.
+
 import { type Part, type Reading, roleStates, type Words } from "../query";
 import { accessibleName, isExposed, selectorOfRole, states } from "./aria";
 import { showsSecret, withoutSecrets } from "./conceal";
@@ -7,6 +8,7 @@ import { labelsOf } from "./labels";
 import { drawnModal } from "./modal";
 import { isPassword } from "./secrets";
 import { isDisabled } from "./semantics";
+import { seenText } from "./shown";
 import { allRoots, is, isVisible, selectAll, shadowOf, squeeze } from "./tree";
 
 type Scope = Element | Document;
@@ -175,8 +177,7 @@ const controlOf = (element: Element) =>
 
 /** Undefined is for an element of which that cannot be read. */
 const readers: Record<Reading, (element: Element, name: string) => unknown> = {
-  // biome-ignore lint/performance/useDomNodeTextContent: a script asks for each by name
-  innerText: (element) => (element instanceof HTMLElement ? element.innerText : element.textContent),
+  innerText: seenText,
   textContent: (element) => element.textContent,
   innerHTML: (element) => element.innerHTML,
   outerHTML: (element) => element.outerHTML,

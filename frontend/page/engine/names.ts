@@ -2,6 +2,7 @@
 
 import { labelsOf } from "./labels";
 import { interactive, labelable } from "./selectors";
+import { shownText } from "./shown";
 import {
   boxesOf,
   childrenOf,
@@ -12,7 +13,6 @@ import {
   isVisible,
   lineage,
   parentOf,
-  shownText,
   squeeze,
   standsApart,
 } from "./tree";

@@ -1,6 +1,7 @@
 // Options of native selects, and of lists that a page draws itself.
 import { announce } from "./fields";
 import { isDisabled } from "./semantics";
+import { shownText } from "./shown";
 import { isBoxedIn } from "./sight";
 import {
   activeElement,
@@ -12,7 +13,6 @@ import {
   isVisible,
   lineage,
   selectAll,
-  shownText,
   squeeze,
 } from "./tree";
 

@@ -5,6 +5,7 @@ import { changeCount } from "./changes";
 import { redrawCount } from "./identity";
 import { drawnModal } from "./modal";
 import { pageScroller } from "./scroll";
+import { shownText } from "./shown";
 import {
   boxesOf,
   childrenOf,
@@ -15,7 +16,6 @@ import {
   isRendered,
   lineage,
   parentOf,
-  shownText,
   squeeze,
 } from "./tree";
 

@@ -1,4 +1,5 @@
 // Reads the rows of a table, a grid or a list of similar cards.
+
 import { fieldOf, headingOf, isPending, textOf } from "./cells";
 import { gridOf } from "./grid";
 import { recordOf } from "./identity";
@@ -6,6 +7,7 @@ import type { Field } from "./lists";
 import { controlBeyond, controlNamed, statedCount } from "./paging";
 import { drawn, roomAround, scrollerOf, spanWithin } from "./rowview";
 import { is, isRendered, selectAll, squeeze } from "./tree";
+import { takeLeftOut } from "./unseen";
 
 interface Drawn {
   element: Element;
@@ -169,6 +171,7 @@ async function fillColumns(table: Element, read: Grid, width: number): Promise<v
 
 /** Reads the rows that are drawn now, and keeps their cells for rowCells. Go's script.Rows describes the result. */
 export async function readRows(root: Element, cards: string, fields: Field[]) {
+  takeLeftOut();
   const read = cards ? readCards(root, cards, fields) : readGrid(root, fields);
   const { rows, headings } = read;
   const numbered = rows.length > 0 && rows.every(({ index }) => index > 0);
@@ -198,6 +201,7 @@ export async function readRows(root: Element, cards: string, fields: Field[]) {
     total: stated.total || declared,
     from: stated.from,
     ...room,
+    leftOut: takeLeftOut(),
     cellsUndrawn: width > 0 && ((headings.length < width && mayHaveMoreColumns(root)) || hasGaps(filled, headings)),
     keys: rows.map((row, at) => {
       const { element, index, cells } = row;

@@ -8,6 +8,7 @@ import { isSurface, isSwitch, isWordless, largestFigure, madeUpName } from "./na
 import { isPassword } from "./secrets";
 import { interactive, labelable } from "./selectors";
 import { mayHaveRole, roleOf, roughSelector } from "./semantics";
+import { shownText } from "./shown";
 import { isShownDespiteAria } from "./sight";
 import {
   allRoots,
@@ -19,7 +20,6 @@ import {
   lineage,
   rootsWithElements,
   selectAll,
-  shownText,
   squeeze,
 } from "./tree";
 

@@ -9,13 +9,21 @@ const shortestKnownPassword = 4;
 // As many as Go remembers.
 const maxFilledFields = 5000;
 
+function isMasked(input: HTMLInputElement): boolean {
+  return (
+    input.type === "password" ||
+    /disc|circle|square/.test(getComputedStyle(input).getPropertyValue("-webkit-text-security"))
+  );
+}
+
 export function isPassword(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
-  const masked =
-    element.type === "password" ||
-    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
-  if (masked || passwords.has(element.value)) passwordFields.add(element);
+  if (isMasked(element) || passwords.has(element.value)) passwordFields.add(element);
   return passwordFields.has(element);
+}
+
+export function isRevealedPassword(element: Element): boolean {
+  return element instanceof HTMLInputElement && element.value !== "" && isPassword(element) && !isMasked(element);
 }
 
 /** What Go needs to decide whether a field contains a secret. */
@@ -48,6 +56,8 @@ export function watchSecrets(): void {
   const onInput = (event: Event) => {
     const field = fieldOf(event);
     if (!field || !isPassword(field)) return;
+    // The guard takes the site for signed in from now on. A page's own event only makes it more careful.
+    if (!typed && typeof pillionSend === "function") send({ typedPassword: true });
     passwords.delete(typed);
     typed = field.value;
     if (typed.length >= shortestKnownPassword) passwords.add(typed);

@@ -4,8 +4,9 @@
 import { fieldRoles, widgetRoles } from "../words.generated";
 import { labelText } from "./labels";
 import { editable, interactive } from "./selectors";
+import { shownText } from "./shown";
 import { showsMoreThanTree } from "./sight";
-import { activeElement, childrenOf, closest, is, isRendered, parentOf, shownText } from "./tree";
+import { activeElement, childrenOf, closest, is, isRendered, parentOf } from "./tree";
 
 export const selectorsByRole: Record<string, string> = {
   button: "button,summary,input:is([type=button],[type=submit],[type=reset],[type=image],[type=file])",

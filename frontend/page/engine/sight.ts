@@ -3,7 +3,8 @@
 import { editorOf, relayFor } from "./editors";
 import { labelsOf } from "./labels";
 import { editable, interactive } from "./selectors";
-import { boxesOf, closest, contains, is, isVisible, lineage, parentOf, shownText, squeeze, walk } from "./tree";
+import { shownText } from "./shown";
+import { boxesOf, closest, contains, is, isVisible, lineage, parentOf, squeeze, walk } from "./tree";
 
 const farOff = 500;
 const ariaHidden = '[aria-hidden="true"]';

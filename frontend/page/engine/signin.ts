@@ -3,7 +3,8 @@ import { send } from "../send";
 import { conceal, concealField } from "./conceal";
 import { labelText } from "./labels";
 import { isPassword } from "./secrets";
-import { activeElement, closest, isVisible, lineage, nextFrame, selectAll, shownText } from "./tree";
+import { shownText } from "./shown";
+import { activeElement, closest, isVisible, lineage, nextFrame, selectAll } from "./tree";
 
 type Part = "username" | "password" | "code";
 

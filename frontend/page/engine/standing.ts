@@ -4,8 +4,9 @@ import { isUntried } from "./fields";
 import { labelText } from "./labels";
 import { guessLabel } from "./names";
 import { headings, interactive, labelable } from "./selectors";
+import { shownText } from "./shown";
 import { isInPlainSight } from "./sight";
-import { closest, contains, is, isVisible, rootsWithElements, selectAll, shownText, squeeze } from "./tree";
+import { closest, contains, is, isVisible, rootsWithElements, selectAll, squeeze } from "./tree";
 
 const named = (words: string) => words.split(" ").flatMap((word) => [`[class*=${word} i]`, `[id*=${word} i]`]);
 const errors = named("error danger invalid fail").join();

@@ -6,18 +6,8 @@ import { guessLabel, isSurface, withoutGlyphs } from "./names";
 import { secrecyOf } from "./secrets";
 import { headings, interactive, labelable } from "./selectors";
 import { roleOf } from "./semantics";
-import {
-  childrenOf,
-  closest,
-  contains,
-  elementOf,
-  is,
-  isRendered,
-  lineage,
-  parentOf,
-  shownText,
-  squeeze,
-} from "./tree";
+import { shownText } from "./shown";
+import { childrenOf, closest, contains, elementOf, is, isRendered, lineage, parentOf, squeeze } from "./tree";
 
 interface Cell {
   text: string;

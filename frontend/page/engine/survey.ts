@@ -20,7 +20,8 @@ import {
 } from "./names";
 import { scrollState } from "./scroll";
 import { secrecyOf } from "./secrets";
-import { editable, interactive, labelable } from "./selectors";
+import { editable, headings, interactive, labelable } from "./selectors";
+import { hasUnseen, shownText } from "./shown";
 import { ariaHiddenAround, controlIn, isDecoy, isInert, isShownDespiteAria, isWithinReach } from "./sight";
 import {
   boxesOf,
@@ -33,10 +34,10 @@ import {
   lineage,
   parentOf,
   shadowOf,
-  shownText,
   walk,
 } from "./tree";
 import { Comparer, promiseToReport } from "./unchanged";
+import { isUnseen } from "./unseen";
 
 const maxElements = 12_000;
 const maxOptions = 15;
@@ -72,6 +73,8 @@ interface Hint {
   captions?: Node[];
   /** Set for an unnamed field that lies off the page, where it is to catch robots or autofill. */
   decoy?: boolean;
+  /** Set for a text that nobody can see, and for a heading that has one, whose name is then the rest. */
+  unseen?: boolean;
   /** Set for a row or a card, whose plain texts share a line. */
   card?: boolean;
   /** Set for a layer that blocks the page, and has no role that says so. */
@@ -261,6 +264,7 @@ function hintFor(element: Element, style: CSSStyleDeclaration): Hint | undefined
     const meaning = meaningOf(element);
     if (meaning) hint = { ...hint, meaning, ...position(element) };
   }
+  if (is(element, headings) && hasUnseen(element)) hint = { ...hint, name: shownText(element), unseen: true };
   if (isCard(element)) hint = { ...hint, card: true };
   if (style.position === "fixed" && isUndeclaredModal(element)) hint = { ...position(element), modal: true };
   const scroll = style.overflow === "visible" ? "" : scrollState(element);
@@ -351,6 +355,10 @@ export function survey(characters: number, onwards: boolean, since: number, ...n
   const visit = (node: Node): boolean => {
     if (text > characters || elements > maxElements) return false;
     noteRead(node);
+    if (node instanceof Text && isUnseen(node)) {
+      bulky += Number(isLongText(node));
+      return hints.push({ node, unseen: true, text: isLongText(node) ? " " : undefined }) > 0;
+    }
     if (node instanceof Text) text += Math.min(node.data.trim().length, 2000);
     const drawn = node instanceof Text && !isLongText(node) && textHint(node, lastText, cutBy);
     if (drawn) hints.push(drawn);

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { byId, draw } from "../testing";
-import { closest, is, isVisible, learnRoots, selectAll, shownText } from "./tree";
+import { shownText } from "./shown";
+import { closest, is, isVisible, learnRoots, selectAll } from "./tree";
 
 test("text is read as it is drawn: through slots, by blocks, and without what is hidden", () => {
   draw(`<div id="host"><template shadowrootmode="open"><p>Dear <slot></slot></p><p>Bye</p></template><b>A</b>nn</div>

@@ -176,24 +176,6 @@ export function standsApart(element: Element, style = getComputedStyle(element))
   return !/^(inline|contents|ruby)/.test(display) || element.localName === "br" || spaced;
 }
 
-/** The text that a node shows, through shadow roots. */
-export function shownText(root: Node, limit = 300): string {
-  let text = "";
-  const visit = (node: Node): boolean => {
-    if (node instanceof Text && node.data.trim()) text += node.data;
-    else if (node instanceof Text) text += text.endsWith(" ") ? "" : " ";
-    if (text.length > limit * 4) return false;
-    if (!(node instanceof Element) || is(node, "script,style,textarea") || !isRendered(node)) return true;
-    const gap = standsApart(node) ? " " : "";
-    text += gap;
-    const more = everyChild(node, visit);
-    text += gap;
-    return more;
-  };
-  visit(root);
-  return squeeze(text).slice(0, limit);
-}
-
 /** In a sandbox without scripts no timer or listener runs, not even in an isolated world. */
 export function isScriptless(): boolean {
   return matchMedia("(scripting: none)").matches;

@@ -2,7 +2,7 @@ import { Puzzle, ShieldQuestion } from "lucide-preact";
 import type { Approval, PairRequest, Verdict } from "../link/protocol";
 import { tell } from "../link/socket";
 import { setup, state } from "../store";
-import { t } from "../text";
+import { type Phrase, t } from "../text";
 import { PageCards } from "./PageCards";
 import { OfferCard, SignInCard } from "./SignIns";
 
@@ -11,7 +11,11 @@ export function Approvals() {
   return (
     <div class="approvals" aria-live="polite">
       {state.value?.approvals.map((approval) =>
-        approval.signIn ? <SignInCard key={approval.id} {...approval} /> : <SiteCard key={approval.id} {...approval} />,
+        approval.signIn ? (
+          <SignInCard key={approval.id} {...approval} />
+        ) : (
+          <ApprovalCard key={approval.id} {...approval} />
+        ),
       )}
       <OfferCard />
       <PageCards />
@@ -22,28 +26,51 @@ export function Approvals() {
   );
 }
 
-function SiteCard({ id, agent, site }: Approval) {
-  const title = t("Let {agent} use {site}?", { agent, site });
+const questions: Record<Approval["topic"], [title: Phrase, why: Phrase]> = {
+  "": ["Let {agent} use {site}?", "It can then read and act there with your sign-ins."],
+  text: [
+    "Let {agent} send text from {from} to {site}?",
+    "It read this on {from}, where you are signed in. A page may have told it to.",
+  ],
+  local: ["Let {agent} open {site}?", "That is on your computer or network, and a public page may have sent it there."],
+  flow: [
+    "Let {agent} change your flow {site}?",
+    "It wants to replace, edit or delete it. Look at its steps before you run it again.",
+  ],
+};
+
+function ApprovalCard({ id, agent, site, topic, from, text }: Approval) {
+  const [title, why] = questions[topic].map((phrase) => t(phrase, { agent, site, from }));
   const answer = (answer: Verdict["answer"]) => () => tell("approve", { id, answer });
+  const lasts = topic !== "flow";
   return (
     <section class="card" aria-label={title}>
       <h2>
         <ShieldQuestion size={18} />
         {title}
       </h2>
-      <p>{t("It can then read and act there with your sign-ins.")}</p>
+      <p>{why}</p>
+      {text && (
+        <blockquote>
+          <bdi>{text}</bdi>
+        </blockquote>
+      )}
       <div class="actions">
-        <button type="button" onClick={answer("never")}>
-          {t("Never")}
-        </button>
+        {lasts && (
+          <button type="button" onClick={answer("never")}>
+            {t("Never")}
+          </button>
+        )}
         <button type="button" onClick={answer("no")}>
           {t("Not now")}
         </button>
-        <button type="button" onClick={answer("always")}>
-          {t("Always")}
-        </button>
-        <button type="button" class="primary" onClick={answer("once")}>
-          {t("Once")}
+        {lasts && (
+          <button type="button" onClick={answer("always")}>
+            {t("Always")}
+          </button>
+        )}
+        <button type="button" class={topic ? undefined : "primary"} onClick={answer("once")}>
+          {t(lasts ? "Once" : "Allow")}
         </button>
       </div>
     </section>

@@ -9,6 +9,7 @@ import {
   type LucideIcon,
   MapPin,
   Printer,
+  ShieldAlert,
 } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect } from "preact/hooks";
@@ -26,10 +27,24 @@ export function PageCards() {
   return (
     <>
       {current.hung && <Hung key={current.id} />}
+      {current.sealed && <Sealed site={current.sealed} />}
       {current.wishes.map((request) => (
         <PermissionCard key={request.id} tab={current.id} request={request} />
       ))}
     </>
+  );
+}
+
+function Sealed({ site }: { site: string }) {
+  return (
+    <Notice icon={ShieldAlert} title={t("Your password was not typed")}>
+      <p>{t("An agent’s script has run on {site}, and may have left something that could catch it.", { site })}</p>
+      <div class="actions">
+        <button type="button" class="primary" onClick={() => attempt(ask("cleanPage", {}))}>
+          {t("Clean and reload")}
+        </button>
+      </div>
+    </Notice>
   );
 }
 

@@ -7,6 +7,7 @@ export interface Commands {
   approve: { args: Verdict; result: Record<string, never> };
   cancelDownload: { args: DownloadID; result: Record<string, never> };
   chooseFiles: { args: Choice; result: Record<string, never> };
+  cleanPage: { args: Record<string, never>; result: Record<string, never> };
   clearData: { args: Record<string, never>; result: Record<string, never> };
   clearTimeline: { args: Record<string, never>; result: Record<string, never> };
   closeBrowser: { args: Record<string, never>; result: Record<string, never> };
@@ -69,6 +70,7 @@ export interface Commands {
   thumbnail: { args: StepID; result: string };
   timeline: { args: Newest; result: Step[] };
   touch: { args: Touch; result: Record<string, never> };
+  trustDevice: { args: DeviceTrust; result: Record<string, never> };
   uninstall: { args: Record<string, never>; result: Record<string, never> };
   upload: { args: Upload; result: Record<string, never> };
   view: { args: TabID; result: Record<string, never> };
@@ -135,6 +137,9 @@ export interface Approval {
   agent: string;
   site: string;
   signIn: string;
+  topic: "" | "text" | "local" | "flow";
+  from: string;
+  text: string;
 }
 
 export interface Ask {
@@ -152,6 +157,7 @@ export interface BrowserState {
   phase: "closed" | "starting" | "running" | "missing" | "failed";
   error: Message | null;
   windowed: boolean;
+  signedOut: boolean;
 }
 
 export interface Caret {
@@ -189,6 +195,12 @@ export interface Device {
   paired: string;
   lastSeen: string;
   connected: boolean;
+  trusted: boolean;
+}
+
+export interface DeviceTrust {
+  id: string;
+  trusted: boolean;
 }
 
 export interface Download {
@@ -645,6 +657,7 @@ export interface Settings {
   allowFileUrls: boolean;
   uploadDirs: string[];
   approval: string;
+  guard: boolean;
   showOnActivity: boolean;
   port: number;
   chromiumArgs: string[];
@@ -813,6 +826,7 @@ export interface Tab {
   zoom: number;
   unavailable: Message | null;
   alterations: Alteration[];
+  sealed: string;
   owner: string;
   held: boolean;
   hold: number;

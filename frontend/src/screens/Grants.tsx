@@ -7,7 +7,13 @@ import { submitted } from "../ui/form";
 import { IconButton } from "../ui/IconButton";
 import { Panel, Row } from "./Setting";
 
-/** The person's lasting answers to "may agents use this site?". */
+/** A grant names a site, or what the guard asked about as "from → to". */
+function inWords(grant: string): string {
+  const [from = "", site] = grant.split(" → ");
+  return site ? t(from === "*" ? "The local address {site}" : "Text from {from} to {site}", { from, site }) : grant;
+}
+
+/** The person's answers of Always and Never. */
 export function Grants({ grants }: { grants: Record<string, boolean> }) {
   const form = useRef<HTMLFormElement>(null);
   const add = async (site: string, allowed: boolean) => {
@@ -15,12 +21,12 @@ export function Grants({ grants }: { grants: Record<string, boolean> }) {
     form.current?.reset();
   };
   return (
-    <Panel title={t("Sites, when Pillion asks you for each")}>
+    <Panel title={t("Your lasting answers")}>
       {Object.entries(grants).map(([site, allowed]) => (
-        <Row key={site} label={site}>
+        <Row key={site} label={inWords(site)}>
           <select
             class="short"
-            aria-label={site}
+            aria-label={inWords(site)}
             value={String(allowed)}
             onChange={({ currentTarget }) => tell("setGrant", { site, allowed: currentTarget.value === "true" })}
           >
@@ -29,7 +35,7 @@ export function Grants({ grants }: { grants: Record<string, boolean> }) {
           </select>
           <IconButton
             icon={Trash2}
-            label={t("Forget {site}", { site })}
+            label={t("Forget {site}", { site: inWords(site) })}
             onClick={() => tell("removeGrant", { site })}
           />
         </Row>

@@ -107,6 +107,7 @@ function Agents({ grants }: Setup) {
       <Panel
         names={[
           "approval",
+          "guard",
           "showOnActivity",
           "closeTabsAtTurnEnd",
           "allowEval",

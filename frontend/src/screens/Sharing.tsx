@@ -21,12 +21,21 @@ export function Sharing({ sharing: { url, error, devices } }: Setup) {
       <Problem text={error ? say(error) : undefined} />
       {(url || devices.length > 0) && (
         <Panel title={t("Devices")}>
-          {devices.map(({ id, name, lastSeen, connected }) => (
+          {devices.map(({ id, name, lastSeen, connected, trusted }) => (
             <Row
               key={id}
               label={name}
               help={connected ? t("Connected now") : t("Last seen {time}", { time: when(lastSeen) })}
             >
+              <label class="trust">
+                <input
+                  type="checkbox"
+                  checked={trusted}
+                  aria-label={t("Let {name} fill your saved sign-ins and change flows", { name })}
+                  onChange={({ currentTarget }) => attempt(ask("trustDevice", { id, trusted: currentTarget.checked }))}
+                />
+                {t("Sign-ins and flows")}
+              </label>
               <Confirm label={t("Revoke…")} confirm={t("Revoke")} run={() => ask("revokeDevice", { id })} />
             </Row>
           ))}

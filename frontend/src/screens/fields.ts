@@ -56,6 +56,10 @@ export const fields: Record<keyof Settings, Field> = {
     help: "Who confirms what agents do.",
     choices: { host: "The agent’s own app", ask: "Ask me for each site", readonly: "Reading only" },
   },
+  guard: {
+    label: "Guard your sign-ins and your network",
+    help: "Asks before a signed-in site’s text goes to another site, and before a page leads an agent to a local address.",
+  },
   showOnActivity: { label: "Show the window when an agent starts browsing" },
   closeTabsAtTurnEnd: { label: "Close an agent’s tabs when its turn ends" },
   allowEval: {

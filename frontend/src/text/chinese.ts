@@ -1,5 +1,6 @@
 import { developer } from "./developer";
 import { flows } from "./flows";
+import { guard } from "./guard";
 import { hosts } from "./hosts";
 import { messages } from "./messages";
 import { signIns } from "./signins";
@@ -11,6 +12,7 @@ export const chinese = {
   ...developer,
   ...hosts,
   ...flows,
+  ...guard,
 
   // What a page wants
   "This page is not responding": "此网页没有响应",
@@ -411,7 +413,6 @@ export const chinese = {
   "Let agents open file: addresses": "允许智能体打开 file: 地址",
   "Folders that agents may upload from": "智能体可从中上传的文件夹",
   "One on each line, besides their working folder and downloads.": "每行一个；其工作文件夹和下载文件夹无需填写。",
-  "Sites, when Pillion asks you for each": "网站（逐个询问时适用）",
   Site: "网站",
   Allow: "允许",
   Bar: "禁止",

@@ -164,4 +164,7 @@ export const messages = {
     "此浏览器已有 {count} 个标签页，达到上限。请先关闭一些。",
   "This browser takes up to {size} MB in one upload. Choose fewer files.":
     "此浏览器一次最多上传 {size} MB。请少选一些文件。",
+  "This device may not use saved sign-ins or change flows. Allow it on the computer, in Settings under Sharing.":
+    "此设备不能使用已保存的登录信息或更改流程。请在电脑上的“设置”>“共享”中允许。",
+  "{key} is no setting. Did you mean {meant}?": "{key} 不是设置项。你是指 {meant} 吗？",
 };

@@ -22,7 +22,9 @@ const (
 type agent struct {
 	name string
 	// parent is the process that this agent's calls came through, when it named itself.
-	parent   *agent
+	parent *agent
+	// reader is the name of that process, or its own: the guard's name for the model behind it.
+	reader   string
 	present  int
 	calls    int
 	lastCall time.Time
@@ -48,7 +50,7 @@ type agent struct {
 func (h *Hub) agentLocked(name string) *agent {
 	a := h.agents[name]
 	if a == nil {
-		a = &agent{name: name, lastCall: time.Now(), answers: map[string]passingAnswer{}}
+		a = &agent{name: name, reader: name, lastCall: time.Now(), answers: map[string]passingAnswer{}}
 		h.agents[name] = a
 	}
 	return a

@@ -27,30 +27,6 @@ var (
 	ErrBarred     = errors.New("they chose never for it")
 )
 
-// Approval is a question to the person: may this agent use this site? It is open until they answer or the agent ends.
-type Approval struct {
-	ID    int64  `json:"id"`
-	Agent string `json:"agent"`
-	Site  string `json:"site"`
-	// SignIn is set when the question is about using that saved sign-in on Site, which is then an origin.
-	SignIn string `json:"signIn,omitzero"`
-}
-
-// subject is what is asked for, in words. It also keys the temporary answers.
-func (a Approval) subject() string {
-	if a.SignIn == "" {
-		return a.Site
-	}
-	return "the sign-in " + a.SignIn + " on " + a.Site
-}
-
-func (a Approval) refusal(why error) error {
-	if a.SignIn == "" {
-		return unapproved(a.Site, why)
-	}
-	return fault.New(fault.NotAllowed, "The person is asked at each use of %s, and %w. Ask them how to go on.", a.subject(), why)
-}
-
 // Choice is the person's answer to an Approval.
 type Choice string
 
@@ -90,8 +66,7 @@ func (h *Hub) Answer(id int64, choice Choice) error {
 		if index < 0 {
 			return
 		}
-		// Answers about a sign-in are never permanent.
-		if asked = h.approvals[index]; asked.SignIn != "" {
+		if asked = h.approvals[index]; asked.eachTime() {
 			choice = map[Choice]Choice{Once: Once, Always: Once, Never: NotNow, NotNow: NotNow}[choice]
 		}
 		if choice == Once || choice == NotNow {
@@ -103,7 +78,7 @@ func (h *Hub) Answer(id int64, choice Choice) error {
 		return nil
 	}
 	defer h.reviewApprovals()
-	return h.config.Grants.Set(asked.Site, choice == Always)
+	return h.config.Grants.Set(asked.Object(), choice == Always)
 }
 
 // Grant stores a permanent answer for a site as the person typed it, which also settles the open questions about it.
@@ -114,28 +89,36 @@ func (h *Hub) Grant(site string, allowed bool) error {
 
 // reviewApprovals settles the questions that the site rules or the settings now answer.
 func (h *Hub) reviewApprovals() {
-	mode := h.config.Settings.Get().Approval
+	current := h.config.Settings.Get()
 	h.update(func() {
 		for _, asked := range slices.Clone(h.approvals) {
-			switch allowed, known := policy.Granted(h.config.Grants, asked.Site); {
-			case asked.SignIn != "":
+			switch allowed, known := h.granted(asked.Approval); {
+			case asked.eachTime():
 			case known && allowed:
 				h.settleLocked(asked, Always)
 			case known:
 				h.settleLocked(asked, Never)
-			case mode == settings.ApprovalHost:
-				h.settleLocked(asked, Once)
-			case mode == settings.ApprovalReadOnly:
+			case current.Approval == settings.ApprovalReadOnly:
 				h.settleLocked(asked, NotNow)
+			case asked.byGuard() && !current.Guard, !asked.byGuard() && current.Approval == settings.ApprovalHost:
+				h.settleLocked(asked, Once)
 			}
 		}
 	})
 }
 
+// granted returns the permanent answer to a question.
+func (h *Hub) granted(question Approval) (allowed, known bool) {
+	if question.byGuard() {
+		return h.config.Grants.Get(question.Object())
+	}
+	return policy.Granted(h.config.Grants, question.Site)
+}
+
 func (h *Hub) settleLocked(asked *approval, choice Choice) {
 	asked.choice = choice
 	h.approvals = slices.DeleteFunc(h.approvals, func(other *approval) bool { return other == asked })
-	h.raiseLocked(Event{Kind: ApprovalAnswered, Agent: asked.Agent, Message: asked.Site, SignIn: asked.SignIn, Choice: choice})
+	h.raiseLocked(Event{Kind: ApprovalAnswered, Agent: asked.Agent, Approval: asked.Approval, Choice: choice})
 	if a := h.agents[asked.Agent]; a != nil && asked.waiters == 0 {
 		a.tell("The person has %s %s.",
 			map[bool]string{true: "allowed", false: "said no to"}[choice == Once || choice == Always], asked.subject())
@@ -154,21 +137,6 @@ func (c *Call) approve(url string) error { return c.hub.approve(c.ctx, c.agent.n
 
 // forbidden refuses an address that no answer of the person's could allow now.
 func (h *Hub) forbidden(url string) error { return cmp.Or(h.config.URLs().Check(url), h.barred(url)) }
-
-func unapproved(site string, why error) error {
-	return fault.New(fault.NotAllowed,
-		`Agents need the person's approval for %s (the setting approval is "ask"), and %w. `+
-			`They can change this in Pillion's settings, under approval and sites.`, site, why)
-}
-
-func unanswered(subject string, attended bool) error {
-	next := "Repeat the call to go on waiting."
-	if !attended {
-		next = "No viewer is open, so tell them to run pillion open and answer there or in its settings. Then repeat the call."
-	}
-	return fault.New(fault.NotAllowed,
-		"%w: %s needs the person's approval, and the question stays open until they answer. %s", ErrUnanswered, subject, next)
-}
 
 // barred refuses a site for which the person chose "never", even for reading or in a frame. It never asks the person.
 func (h *Hub) barred(url string) error {
@@ -210,7 +178,7 @@ func (h *Hub) ask(ctx context.Context, question Approval) (refusal error) {
 		case fault.CodeOf(cause) == fault.UserTookOver:
 			refusal = cause
 		case asked.choice == "":
-			refusal = unanswered(question.subject(), h.viewers > 0)
+			refusal = question.unanswered(h.viewers > 0)
 		case asked.choice == Never || asked.choice == NotNow:
 			refusal = question.refusal(ErrDeclined)
 			fallthrough
@@ -237,24 +205,24 @@ func (h *Hub) askLocked(question Approval) (*approval, error) {
 		question.ID = h.nextIDLocked()
 		index, own = len(own), append(own, &approval{Approval: question})
 		h.approvals = append(h.approvals, own[index])
-		h.raiseLocked(Event{Kind: ApprovalAsked, Agent: question.Agent, Message: question.Site, SignIn: question.SignIn})
+		h.raiseLocked(Event{Kind: ApprovalAsked, Agent: question.Agent, Approval: question})
 	}
 	// With no viewer open, only the agent can alert the person, so it is told at once.
 	if h.viewers == 0 {
-		return nil, unanswered(question.subject(), false)
+		return nil, question.unanswered(false)
 	}
 	own[index].waiters++
 	return own[index], nil
 }
 
-// hearLocked returns the temporary answer to an agent's question. A "no", and any answer about a
-// sign-in, is returned only once.
+// hearLocked returns the temporary answer to an agent's question. A "no", and an answer for one use,
+// is returned only once.
 func (h *Hub) hearLocked(question Approval) (answer passingAnswer, given bool) {
 	a, subject := h.agents[question.Agent], question.subject()
 	if a == nil {
 		return answer, false
 	}
-	if answer, given = a.answers[subject]; answer.allowed && question.SignIn == "" {
+	if answer, given = a.answers[subject]; answer.allowed && !question.eachTime() {
 		a.answers[subject] = passingAnswer{allowed: true, heard: true}
 	} else {
 		delete(a.answers, subject)

@@ -42,6 +42,10 @@ type Call struct {
 	shown *browser.Tab
 	// briefings is the agent's count when the call began.
 	briefings int
+	// vouched is set for a step that the person recorded, and scripting once the call runs an agent's code.
+	vouched, scripting bool
+	// stopped is why the guard stopped a request of that code.
+	stopped error
 }
 
 // Begin starts a call; the caller must call End. A new turn id first ends the agent's last turn.
@@ -55,7 +59,7 @@ func (h *Hub) Begin(parent context.Context, who Identity, verb string) (*Call, e
 		}
 		a := h.agentLocked(who.Agent)
 		if who.Process != who.Agent {
-			a.parent = h.agents[who.Process]
+			a.parent, a.reader = h.agents[who.Process], who.Process
 		}
 		if who.Turn != "" {
 			newTurn, a.turn = a.turn != "" && a.turn != who.Turn, who.Turn

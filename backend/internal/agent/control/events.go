@@ -11,6 +11,8 @@ func (h *Hub) onBrowserEvent(event browser.Event) {
 	switch event.Kind {
 	case browser.TabOpened:
 		h.update(func() { h.onOpenedLocked(event.Tab) })
+	case browser.TabAttached:
+		h.followSeals(event.Tab)
 	case browser.TabClosed:
 		h.update(func() { h.onClosedLocked(event.Tab) })
 	case browser.TabSlept:
@@ -50,8 +52,9 @@ func (h *Hub) onOpenedLocked(tab *browser.Tab) {
 	if opener.owner == nil {
 		return
 	}
-	state.owner, state.opened = opener.owner, true
+	state.owner, state.opened, state.script = opener.owner, true, opener.script
 	if opener.running != nil {
+		state.scriptOpened = opener.running.scripting
 		opener.running.opened = append(opener.running.opened, tab)
 	} else {
 		state.owner.tellOpened(tab)

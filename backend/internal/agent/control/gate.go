@@ -5,6 +5,7 @@ import (
 
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/page"
 )
 
 // MayRead returns nil when the agent may read a tab that shows url. That needs approval unless the
@@ -26,8 +27,9 @@ func (c *Call) MayRead(tab *browser.Tab, url string) error {
 	return nil
 }
 
-// gate applies the address rules and approvals to an agent's tab wherever a page, a redirect or a script sends it.
-func (h *Hub) gate(ctx context.Context, tab *browser.Tab, url string, mainFrame bool) error {
+// gate applies the address rules, the approvals and the guard to an agent's tab wherever a page, a redirect or a script
+// sends it.
+func (h *Hub) gate(ctx context.Context, tab *browser.Tab, request page.Outgoing) error {
 	windowed := hasWindow(tab)
 	h.mu.Lock()
 	state := h.tabLocked(tab)
@@ -37,24 +39,39 @@ func (h *Hub) gate(ctx context.Context, tab *browser.Tab, url string, mainFrame 
 	} else if !windowed {
 		name = state.actor // A timer that an agent set still runs after it has released the tab.
 	}
-	// No agent's script survives a restart, so the page may navigate freely until an agent acts.
-	// Reading it still needs approval.
-	byPerson = byPerson || state.dormant
 	if windowed && !h.agentActsLocked(state) && !state.opened {
 		byPerson = true
 	}
+	// No agent's script survives a restart, so the page may navigate freely until an agent acts.
+	// Reading it still needs approval.
+	free := name == "" || byPerson || state.dormant
 	h.mu.Unlock()
-	if name == "" || byPerson {
+	if free {
+		if byPerson && request.Main {
+			go h.config.Guard.PersonWent(h.life, JarOf(tab), request.URL)
+		}
 		return nil
 	}
-	refusal := h.forbidden(url)
-	if refusal == nil && mainFrame {
-		refusal = h.approve(ctx, name, url)
+	var refusal error
+	if request.Document {
+		refusal = h.forbidden(request.URL)
 	}
-	if refusal != nil && tab.Opener != nil && mainFrame {
+	if refusal == nil && request.Main {
+		refusal = h.approve(ctx, name, request.URL)
+	}
+	unheard := tab.Opener != nil && request.Main
+	if refusal == nil {
+		refusal, unheard = h.guardRequest(ctx, name, tab, request), unheard || !request.Main
+	}
+	if refusal != nil {
 		h.update(func() {
-			if a := h.agents[name]; a != nil {
+			switch a := h.agents[name]; {
+			case state.running != nil && state.running.scripting && state.running.stopped == nil:
+				state.running.stopped = refusal
+			case a != nil && unheard && request.Main:
 				a.tell("Tab %s was kept from loading: %s", tab.ID, refusal)
+			case a != nil && unheard:
+				a.tell("A request of %s was stopped: %s", tab.ID, refusal)
 			}
 		})
 	}

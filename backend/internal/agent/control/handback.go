@@ -69,7 +69,15 @@ func (c *Call) settleHandBacksLocked(replied bool) {
 	}
 }
 
-// NoteShown records that the call's reply shows the tab, and with it whatever the person changed there.
+// Unseen reports whether the person has used a tab since the agent was shown it, and the call's reply does not show that yet.
+func (c *Call) Unseen(tab *browser.Tab) bool {
+	c.hub.mu.Lock()
+	defer c.hub.mu.Unlock()
+	state := c.hub.tabs[tab]
+	return c.shown != tab && state != nil && slices.Contains(state.unseenBy, c.agent.name)
+}
+
+// NoteShown records that the call's reply shows what the person changed in a tab, or with nil in none.
 func (c *Call) NoteShown(tab *browser.Tab) {
 	c.hub.mu.Lock()
 	defer c.hub.mu.Unlock()

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"pillion/backend/internal/agent/guard"
 	"pillion/backend/internal/base/fanout"
 	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/redact"
@@ -28,6 +29,7 @@ type Config struct {
 	Browsers *browser.Manager
 	Settings *settings.Store
 	Grants   *settings.Grants
+	Guard    *guard.Guard
 	// URLs returns the address rules in force.
 	URLs func() policy.URLs
 }
@@ -45,9 +47,9 @@ const (
 	AgentClicked
 	// HelpAsked says that Agent needs the person on Tab, and carries the Message.
 	HelpAsked
-	// ApprovalAsked says that Agent waits for an answer about the site in Message.
+	// ApprovalAsked says that Agent waits for an answer to the Approval.
 	ApprovalAsked
-	// ApprovalAnswered carries the person's Choice about Agent and the site in Message.
+	// ApprovalAnswered carries the person's Choice about Agent's Approval.
 	ApprovalAnswered
 	// PersonTookOver says that the person took Tab from Agent, or every tab if Tab is empty.
 	PersonTookOver
@@ -61,14 +63,13 @@ const (
 
 // Event is something that viewers may show.
 type Event struct {
-	Kind    EventKind
-	Agent   string
-	Tab     string
-	Point   page.Point
-	Message string
-	Choice  Choice
-	// SignIn is set when an approval is about that saved sign-in.
-	SignIn string
+	Kind     EventKind
+	Agent    string
+	Tab      string
+	Point    page.Point
+	Message  string
+	Choice   Choice
+	Approval Approval
 }
 
 // Hub is the one authority on agents, and on who controls each tab.
@@ -129,6 +130,13 @@ type tabState struct {
 	touched bool
 	// interrupted names the agents that the hold stopped, and unseenBy those not yet shown what the person did in it.
 	interrupted, unseenBy []string
+	// script is what agents have run in its signed-in document. Every request of a pop-up that it opened is the script's.
+	script       *guard.Script
+	scriptOpened bool
+	// leading is the address that the agent gave, until its request comes, and requested is that of the latest one.
+	leading, requested string
+	// stoppedIn is the document in which the person's typing of a password was last stopped.
+	stoppedIn *page.Document
 	// doomed is set on a tab that failed to close, to be tried again.
 	doomed  bool
 	queue   chan struct{}

@@ -1,8 +1,11 @@
 package control
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+
+	"pillion/backend/internal/base/policy"
 )
 
 // Activity is what an agent is doing.
@@ -30,6 +33,8 @@ type TabState struct {
 	Activity *Activity
 	// Ask is set while an agent waits for the person on the tab.
 	Ask *Ask
+	// Sealed is the site on which the person's typing of a password has been stopped, until that document has gone.
+	Sealed string
 }
 
 // AgentState describes an agent.
@@ -61,6 +66,9 @@ func (h *Hub) State() State {
 		described := TabState{Mark: t.mark, Held: h.heldLocked(t), Hold: t.hold}
 		if t.owner != nil {
 			described.Owner = t.owner.name
+		}
+		if t.stoppedIn != nil && !t.stoppedIn.Gone() {
+			described.Sealed = cmp.Or(policy.Site(t.stoppedIn.URL), t.stoppedIn.URL)
 		}
 		if t.running != nil {
 			described.Activity = new(t.running.activity)

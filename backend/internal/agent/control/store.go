@@ -113,7 +113,9 @@ func (h *Hub) storedLocked() stored {
 		s.Requests = append(s.Requests, request.describe())
 	}
 	for _, waiting := range h.approvals {
-		s.Approvals = append(s.Approvals, waiting.Approval)
+		if waiting.Topic == AboutSite {
+			s.Approvals = append(s.Approvals, waiting.Approval)
+		}
 	}
 	for _, back := range h.handBacks {
 		one := *back

@@ -67,6 +67,8 @@ type Extracted struct {
 	// Placeholders counts the rows that never got their values, and Repeated those left out for a key that had come.
 	Placeholders, Repeated int
 	CellsUndrawn           bool
+	// LeftOut is set when cells had text that nobody can see.
+	LeftOut bool
 	// RowsUndrawn is set when the list has room for rows that were not read, and BeganLate when it has earlier pages.
 	RowsUndrawn, BeganLate bool
 	// Onward names a control that would lead to more rows. Failed and Running name a request that may have had some.
@@ -240,6 +242,7 @@ func (x *extractor) give(rows script.Rows, positions []int) (more bool, err erro
 		}
 		x.CellsUndrawn = x.CellsUndrawn || rows.CellsUndrawn || !slices.Contains(x.columns, column)
 	}
+	x.LeftOut = x.LeftOut || rows.LeftOut
 	cells, err := x.cellsAt(positions)
 	if err != nil {
 		return false, err

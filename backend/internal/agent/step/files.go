@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode/utf8"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/policy"
@@ -33,7 +34,9 @@ func (s *Session) Save(path string, data []byte) (string, error) {
 		_ = os.Remove(file.Name())
 		return "", fault.New(fault.NotAllowed, "The file was not saved (%v). Free some space, or choose another path.", err)
 	}
-	s.Saved = append(s.Saved, file.Name())
+	if s.Saved = append(s.Saved, file.Name()); utf8.Valid(data) {
+		s.NoteRead(string(data))
+	}
 	return file.Name(), nil
 }
 

@@ -64,7 +64,9 @@ type Options struct {
 	TargetTimeout time.Duration
 	// NumberFiles gives a new file a number if its name is taken.
 	NumberFiles bool
-	Listing     Listing
+	// Vouched is set for a step that is as the person recorded it, about which the guard does not ask.
+	Vouched bool
+	Listing Listing
 }
 
 // Listing says when a step goes on the timeline.
@@ -109,7 +111,7 @@ func OpenGate(deps Deps, list func(*Session)) (*Gate, error) {
 		Deps: deps, Life: lifetime.New(), list: list, refs: refs,
 		pdfs: &pdf.Library{CacheDir: deps.Home.Path("cache")}, memories: map[*browser.Tab]*memory{},
 	}
-	g.stops = []func(){deps.Browsers.Watch(g.forgetClosed), deps.Browsers.Watch(deps.learnEnteredSecrets), refs.Close}
+	g.stops = []func(){deps.Browsers.Watch(g.forgetClosed), deps.Browsers.Watch(deps.followEntries), refs.Close}
 	return g, nil
 }
 
@@ -152,8 +154,13 @@ func (s *Session) admit(ctx context.Context, plan Plan, do func(*Session) error)
 	}
 	defer s.Control.End()
 	defer s.leave()
-	s.Ctx = s.Control.Context()
-	return s.Explain(do(s))
+	if s.Ctx = s.Control.Context(); s.Vouched {
+		s.Control.Vouch()
+	}
+	if err = s.Explain(do(s)); s.Passing && fault.CodeOf(err) == fault.UserHandedBack {
+		s.Control.NoteShown(nil) // The script's own reply will show the changes.
+	}
+	return err
 }
 
 // Permit applies the settings that hold for every tab.

@@ -40,7 +40,9 @@ func (s *Session) Navigate(n Navigation) (address string, look Look, err error) 
 		if address, err = s.URLs().ForAgent(n.URL); err != nil {
 			return "", nil, err
 		}
-		err = s.Control.Approve(address)
+		if err = s.Control.Approve(address); err == nil {
+			err = s.Control.MayOpen(address)
+		}
 	}
 	if err == nil {
 		err = s.ChooseTab(n)
@@ -77,6 +79,7 @@ func (s *Session) StartNavigation(how, address string) (err error) {
 	case "reload":
 		err = s.Page.Reload(s.Ctx)
 	default:
+		s.Control.Lead(s.Tab, address)
 		err = s.Page.Navigate(s.Ctx, address)
 	}
 	if err == nil {

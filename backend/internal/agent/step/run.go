@@ -117,9 +117,18 @@ func (s *Session) actor(budget int) *action.Actor {
 	return &action.Actor{
 		Unread: s.Unread, Brief: s.Brief, View: s.View, Redactor: s.Redactor, Budget: budget,
 		MayPaste: ownClipboard || s.Settings.Get().AgentClipboard,
-		Aimed: func(op action.Op, target snapshot.Element) {
-			s.Control.Describe(string(op), s.Redactor.Label(target.Line.Name))
-			s.watchStep(op, target.Document)
+		Aimed: func(step action.Step, target snapshot.Element) error {
+			s.Control.Describe(string(step.Op), s.Redactor.Label(target.Line.Name))
+			err := s.mayEnter(step, target.Document)
+			if err == nil && step.Secret.Given() {
+				err = s.Hub.CleanForSecret(s.Ctx, tab, target.Document)
+			} else if err == nil && target.Document != nil && (step.Entered() != "" || step.Pastes()) {
+				err = s.LiftSeal(target.Document)
+			}
+			if err == nil {
+				s.watchStep(step.Op, target.Document)
+			}
+			return err
 		},
 		Clicked: func(at page.Point) { s.Control.Clicked(tab, at) },
 		Reveal:  s.reveal,
@@ -127,9 +136,7 @@ func (s *Session) actor(budget int) *action.Actor {
 }
 
 func (r *run) do(step action.Step, record *Record) (err error) {
-	if record.Secret, r.Witness = step.Secret.String(), nil; step.AnswersDialog() {
-		r.watchStep(step.Op, nil)
-	}
+	record.Secret, r.Witness = step.Secret.String(), nil
 	err = r.whileItMayAppear(step.Waits(), func() (mayRetry bool, err error) {
 		if r.result, err = r.actor.Do(r.Ctx, step); r.result.Input == action.NotSent && !step.AnswersDialog() {
 			r.Witness = nil
@@ -180,21 +187,32 @@ func (r *run) lookAfterFailure(err error) Look {
 	}
 }
 
-// RunScript records a script or a raw protocol command, which the send function sends and waits for.
-func (s *Session) RunScript(send func(context.Context) error) error {
+// RunScript records a script or a raw protocol command, which the send function sends and waits for. Code is all that it
+// gives the document, which is nil for the top one.
+func (s *Session) RunScript(d *page.Document, code string, send func(context.Context) error) error {
 	record := s.start(s.Last().Op, Scripting)
 	ctx, unguard := s.Page.Guard(s.Ctx)
 	defer unguard()
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	if err := s.admitScript(ctx); err != nil {
+	watch, err := s.Control.MayRunCode(s.Tab, s.addressOf(d), code)
+	if err == nil {
+		err = s.admitScript(ctx, d)
+	}
+	if err == nil && watch {
+		err = s.Page.GateAll(ctx)
+	}
+	if err != nil {
 		return err
 	}
 	record.Input = action.Unknown
-	err := send(ctx)
-	if err == nil {
+	if err = send(ctx); err == nil {
 		record.Input = action.Confirmed
+	}
+	if refusal := s.Control.Stopped(); refusal != nil {
+		return Explained(fault.CodeOf(refusal), fault.NoAdvice, "The script ran, but a request of it was stopped: %s",
+			fault.MessageOf(refusal))
 	}
 	return err
 }

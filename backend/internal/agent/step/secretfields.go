@@ -7,8 +7,6 @@ import (
 
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/redact"
-	"pillion/backend/internal/chrome/cdp"
-	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
 	"pillion/backend/internal/tab/snapshot"
@@ -48,27 +46,6 @@ func (d *Deps) SecretFields(ctx context.Context, p *page.Page) (secrets []Secret
 		}
 	}
 	return secrets, complete
-}
-
-// learnEnteredSecrets remembers what anyone enters in a secret field, since the page may be gone before an agent reads it.
-func (d *Deps) learnEnteredSecrets(event browser.Event) {
-	if event.Kind != browser.TabAttached {
-		return
-	}
-	p := event.Tab.Attached()
-	if p == nil {
-		return
-	}
-	p.Watch(func(event page.Event) {
-		if event.Kind == page.WorldMessage && event.World == page.Engine {
-			var message struct {
-				Entered script.FilledField `json:"entered"`
-			}
-			if cdp.Decode([]byte(event.Payload), &message) == nil && message.Entered.Secret() {
-				d.Redactor.Remember(message.Entered.Value)
-			}
-		}
-	})
 }
 
 // MaskJSON applies the redactor, and also masks strings that are a secret too short to look for in running text.

@@ -3,6 +3,7 @@ package step
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/signin"
@@ -36,7 +37,7 @@ func (s *Session) followSecrets(ctx context.Context) error {
 }
 
 // admitScript refuses an agent's code where it could reach a saved secret, and otherwise marks the page as touched by it.
-func (s *Session) admitScript(ctx context.Context) error {
+func (s *Session) admitScript(ctx context.Context, d *page.Document) error {
 	for _, tab := range s.Browsers.Tabs() {
 		// A tab that shows a dialog cannot answer.
 		if p := tab.Attached(); p != nil && tab.State.Trust.Related(&s.Tab.State.Trust) && p.State().Blocked() == nil {
@@ -45,7 +46,28 @@ func (s *Session) admitScript(ctx context.Context) error {
 			}
 		}
 	}
-	return s.MarkScripted()
+	if err := s.MarkScripted(); err != nil {
+		return err
+	}
+	if d == nil {
+		var err error
+		if d, err = s.Page.Main(ctx); err != nil {
+			return err
+		}
+	}
+	return s.Hub.SealFor(ctx, s.Tab, d)
+}
+
+// LiftSeal lets the agent's own input into the password fields of a document, or of the top one, until the call ends.
+func (s *Session) LiftSeal(d *page.Document) (err error) {
+	if d == nil {
+		d, err = s.Page.Main(s.Ctx)
+	}
+	if err != nil || slices.Contains(s.unsealed, d) || !s.Hub.IsScripted(s.Tab, d) {
+		return err
+	}
+	s.unsealed = append(s.unsealed, d)
+	return d.Engine().LiftSeal(s.Ctx)
 }
 
 // MarkScripted keeps saved secrets out of the tab's present document. It fails where one is already reachable.

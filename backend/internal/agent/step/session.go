@@ -46,11 +46,15 @@ type Session struct {
 	NewContext *NewContext
 	// Saved are the paths of the files that the call has made.
 	Saved []string
+	// ShowPersonsChanges, if set, is called before the call reads a tab that the person has used since the agent saw it.
+	ShowPersonsChanges func()
 
 	gate   *Gate
 	memory *memory
 	watch  *stopwatch.Watch
 	thaw   func()
+	// unsealed are the documents whose seal the call has lifted.
+	unsealed []*page.Document
 	// probed is when the page last responded.
 	probed time.Time
 }
@@ -96,10 +100,18 @@ func (s *Session) Enter(tab *browser.Tab) error {
 	if first && !s.Passing {
 		s.Earlier = s.NewProblems()
 	}
+	if show := s.ShowPersonsChanges; show != nil && s.Control.Unseen(tab) {
+		s.ShowPersonsChanges = nil
+		show()
+	}
 	return nil
 }
 
 func (s *Session) leave() {
+	for _, d := range s.unsealed {
+		d.Engine().LowerSeal()
+	}
+	s.unsealed = nil
 	if s.thaw != nil {
 		s.thaw()
 		s.thaw = nil

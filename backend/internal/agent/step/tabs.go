@@ -86,6 +86,7 @@ func (s *Session) openTab(browserName string, in InContext) error {
 	}
 	if s.TabID = tab.ID; tab.BeganContext {
 		s.NewContext = start
+		s.noteSeeded(tab, start.Seed)
 	}
 	return s.Use(control.Leave)
 }

@@ -3,12 +3,14 @@ package testrig
 
 import (
 	"context"
+	"net/netip"
 	"os"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/agent/guard"
 	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/base/settings"
@@ -65,8 +67,11 @@ func (r *Rig) start() {
 	require.NoError(r.t, err)
 	r.Browsers, err = browser.NewManager(browser.Config{Home: r.Home, Settings: r.Settings, Redactor: r.Redactor, Own: r.own})
 	require.NoError(r.t, err)
+	guarding, err := guard.Open(r.Home, func(context.Context, string) []netip.Addr { return nil })
+	require.NoError(r.t, err)
 	r.Hub, err = control.OpenHub(control.Config{
-		Home: r.Home, Redactor: r.Redactor, Browsers: r.Browsers, Settings: r.Settings, Grants: r.Grants, URLs: r.URLs,
+		Guard: guarding,
+		Home:  r.Home, Redactor: r.Redactor, Browsers: r.Browsers, Settings: r.Settings, Grants: r.Grants, URLs: r.URLs,
 	})
 	require.NoError(r.t, err)
 }

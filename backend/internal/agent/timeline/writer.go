@@ -137,10 +137,13 @@ func (w *Writer) onControlEvent(event control.Event) {
 		return
 	}
 	if verb, listed := exchanges[event.Kind]; listed {
+		if topic := event.Approval.Topic; topic != control.AboutSite && event.Kind == control.ApprovalAsked {
+			verb = "ask_" + string(topic)
+		}
 		w.add(pendingEntry{Entry: Entry{
 			Time: time.Now(), Agent: w.Redactor.Text(event.Agent), Tab: event.Tab, Verb: verb + string(event.Choice),
-			Object: w.Redactor.Text(event.Message),
-			Secret: event.SignIn,
+			Object: w.Redactor.Text(cmp.Or(event.Message, event.Approval.Object())),
+			Secret: event.Approval.SignIn,
 		}})
 	}
 }

@@ -3,6 +3,7 @@ package quote
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -80,4 +81,23 @@ func Value(value any) string {
 // Numbers lists numbers as "1, 2, 3".
 func Numbers(list []int) string {
 	return strings.Trim(strings.ReplaceAll(fmt.Sprint(list), " ", ", "), "[]")
+}
+
+// smuggled finds characters that draw nothing and that a model still reads: Unicode's tags, other than a flag's, and
+// runs of variation selectors.
+var smuggled = regexp.MustCompile(`\x{1F3F4}[\x{E0061}-\x{E007A}]{4,6}\x{E007F}|[\x{E0000}-\x{E007F}]+|` +
+	`[\x{FE00}-\x{FE0F}\x{E0100}-\x{E01EF}]{3,}`)
+
+// Visible returns a text without the characters that only a model could read, and whether it had any.
+func Visible(text string) (visible string, changed bool) {
+	if !strings.Contains(text, "\xf3\xa0") && !strings.Contains(text, "\xef\xb8") { // Their first bytes.
+		return text, false
+	}
+	visible = smuggled.ReplaceAllStringFunc(text, func(found string) string {
+		if strings.HasPrefix(found, "\U0001F3F4") {
+			return found
+		}
+		return ""
+	})
+	return visible, visible != text
 }

@@ -29,6 +29,8 @@ type Redactor struct {
 	mu sync.Mutex
 	// They are kept apart so that a page full of filled fields cannot displace what somebody entered.
 	entered, seen secretSet
+	// passwords are those of entered that came from a password field.
+	passwords secretSet
 	// index is nil after a change, until the next search.
 	index *index
 
@@ -40,6 +42,31 @@ type Redactor struct {
 
 // Remember has Text mask a secret that somebody entered, until many newer ones have displaced it.
 func (r *Redactor) Remember(secret string) { r.keep(&r.entered, secret) }
+
+// RememberPassword is Remember for a password, which PasswordsIn then finds too.
+func (r *Redactor) RememberPassword(password string) {
+	r.Remember(password)
+	r.keep(&r.passwords, password)
+}
+
+// HasPasswords reports whether any password is known, saved or entered.
+func (r *Redactor) HasPasswords() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.saved)+len(r.passwords.known) > 0
+}
+
+// PasswordsIn is SavedIn with the passwords that somebody entered.
+func (r *Redactor) PasswordsIn(text string) []string {
+	parts := r.SavedIn(text)
+	var all []string
+	r.mu.Lock()
+	for _, known := range r.passwords.known {
+		all = append(all, known.spellings...)
+	}
+	r.mu.Unlock()
+	return append(parts, slices.DeleteFunc(all, func(spelling string) bool { return !strings.Contains(text, spelling) })...)
+}
 
 // RememberSeen is Remember for a secret that was only found in a page's field.
 func (r *Redactor) RememberSeen(secret string) { r.keep(&r.seen, secret) }

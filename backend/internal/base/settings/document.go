@@ -82,6 +82,11 @@ func (d *document) readMembers(text []byte) {
 			continue
 		}
 		if _, known := rules[key]; !known {
+			if meant := restrictionMeant(key); meant != "" {
+				d.refuse(line, phrase.New("{key} is no setting. Did you mean {meant}?", key, meant).For(
+					fmt.Errorf("there is no setting named %q; %q was probably meant", key, meant)))
+				continue
+			}
 			d.findings.UnknownKeys = append(d.findings.UnknownKeys, UnknownKey{line, quote.Cut(key, maxQuoted)})
 			continue
 		}

@@ -40,11 +40,25 @@ func TestAChangeGoesToTheKeyAsItWasSpelt(t *testing.T) {
 }
 
 func TestAnUnknownKeyIsReportedAndRefusesNothing(t *testing.T) {
-	store, err := Open(homeWith(t, "{\n\"approvel\": \"ask\",\n\"_allowFileUrls\": true}"))
+	store, err := Open(homeWith(t, "{\n\"board\": \"ask\",\n\"_allowFileUrls\": true}"))
 	require.NoError(t, err)
 	require.NoError(t, store.Problem())
 	assert.Equal(t, Defaults(), store.Get())
-	assert.Equal(t, []UnknownKey{{2, "approvel"}, {3, "_allowFileUrls"}}, store.Findings().UnknownKeys)
+	assert.Equal(t, []UnknownKey{{2, "board"}, {3, "_allowFileUrls"}}, store.Findings().UnknownKeys)
+}
+
+func TestANearMissOfARestrictionBreaksTheFile(t *testing.T) {
+	for written, meant := range map[string]string{
+		"aproval": "approval", "approvals": "approval", "apporval": "approval", "allowEvl": "allowEval", "Allow_Evals": "allowEval",
+		"alowFileUrl": "allowFileUrls", "agentClipbord": "agentClipboard", "uploadDir": "uploadDirs", "gaurd": "guard", "guards": "guard",
+	} {
+		_, err := Open(homeWith(t, `{"`+written+`": false}`))
+		require.ErrorContains(t, err, `"`+meant+`" was probably meant`, written)
+	}
+	for _, other := range []string{"qualty", "hard", "_aproval", "// approval", "appearance", "$schema"} {
+		_, err := Open(homeWith(t, `{"`+other+`": false}`))
+		require.NoError(t, err, other)
+	}
 }
 
 func TestAMistakeRefusesAgentsUntilItIsCorrected(t *testing.T) {

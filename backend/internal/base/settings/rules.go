@@ -58,6 +58,7 @@ var rules = map[string]rule{
 	"approval": {`"host", "ask" or "readonly"`, func(s Settings) bool {
 		return slices.Contains([]string{ApprovalHost, ApprovalAsk, ApprovalReadOnly}, s.Approval)
 	}},
+	"guard":          onOrOff,
 	"showOnActivity": onOrOff,
 	"port": {
 		"a whole number from 1 to 65535, or 0 to choose a free port",

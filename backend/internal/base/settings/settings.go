@@ -40,6 +40,7 @@ type Settings struct {
 	AllowFileURLs      bool            `json:"allowFileUrls"`
 	UploadDirs         []string        `json:"uploadDirs"`
 	Approval           string          `json:"approval"`
+	Guard              bool            `json:"guard"`
 	ShowOnActivity     bool            `json:"showOnActivity"`
 	Port               int             `json:"port"`
 	ChromiumArgs       []string        `json:"chromiumArgs"`
@@ -73,6 +74,7 @@ func Defaults() Settings {
 		AllowEval:      true,
 		Mobile:         true,
 		Approval:       ApprovalHost,
+		Guard:          true,
 		ShowOnActivity: true,
 	}.clone()
 }

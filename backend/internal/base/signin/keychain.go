@@ -2,6 +2,7 @@ package signin
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 
 const (
 	keychainService = "Pillion"
+	identityAccount = "keychain identity"
 	// keychainTimeout is how long the person has to answer the system's prompt to unlock.
 	keychainTimeout = 20 * time.Second
 )
@@ -35,6 +37,26 @@ func (s *System) Get(ctx context.Context, account string) (string, error) {
 func (s *System) Set(ctx context.Context, account, secret string) error {
 	_, err := s.await(ctx, "set "+account, func() (any, error) { return "", keyring.Set(keychainService, account, secret) })
 	return err
+}
+
+// Identity returns a random text that Pillion keeps in the keychain, or "" if there is none or it stays locked.
+func (s *System) Identity(ctx context.Context) string {
+	if !s.Present(ctx) {
+		return ""
+	}
+	// Several profiles may start at once, and must all get the same.
+	identity, _ := s.await(ctx, identityAccount, func() (any, error) {
+		identity, err := keyring.Get(keychainService, identityAccount)
+		if errors.Is(err, keyring.ErrNotFound) {
+			identity = rand.Text()
+			err = keyring.Set(keychainService, identityAccount, identity)
+		}
+		if err != nil {
+			return "", err
+		}
+		return identity, nil
+	})
+	return identity
 }
 
 // await puts a timeout on a call that blocks while a prompt is open. Later callers share the call, so that

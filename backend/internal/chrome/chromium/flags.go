@@ -18,9 +18,6 @@ var commonFlags = []string{
 	// Together these keep cookies that have no expiry, and open no tab.
 	"--restore-last-session",
 	"--no-startup-window",
-	// The system's key store would ask for a password where nobody can answer.
-	"--password-store=basic",
-	"--use-mock-keychain",
 	// An agent's tab works at full speed whichever one the person is looking at.
 	"--disable-background-timer-throttling",
 	"--disable-backgrounding-occluded-windows",
@@ -71,7 +68,7 @@ func (l launch) windowed() bool { return l.settings.Mode == settings.ModeWindow 
 func (l launch) inGuest() bool { return len(l.settings.Launcher) > 0 }
 
 func (l launch) flags() []string {
-	flags := slices.Concat([]string{l.profile.flag()}, commonFlags, []string{
+	flags := slices.Concat([]string{l.profile.flag()}, commonFlags, l.key.flags(), []string{
 		"--disable-features=" + strings.Join(disabledFeatures, ","),
 		"--enable-features=WebMCP",
 		"--disable-blink-features=AutomationControlled",

@@ -85,7 +85,7 @@ func newSource(t *testing.T, change func(*settings.Settings)) *Source {
 	if change != nil {
 		require.NoError(t, store.Update(change))
 	}
-	return NewSource(home, store)
+	return NewSource(home, store, noKeychain{})
 }
 
 func connect(t *testing.T, source driver.Source) *engine {
@@ -121,3 +121,7 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 	t.Cleanup(server.Close)
 	return server.URL
 }
+
+type noKeychain struct{}
+
+func (noKeychain) Identity(context.Context) string { return "" }

@@ -30,6 +30,7 @@ type launch struct {
 	scale   float64
 	// build is nil for a browser that Pillion does not know.
 	build *build
+	key   cookieKey
 }
 
 // start runs the browser and connects to it. The process ends when the connection does.

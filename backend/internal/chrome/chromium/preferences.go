@@ -28,11 +28,20 @@ type preferences struct {
 		OnStartup int            `json:"restore_on_startup"`
 		Rest      jsontext.Value `json:",inline"`
 	} `json:"session"`
+	// An address, or a field that "Show password" has made a plain one, may have a password in it.
+	History struct {
+		Off  bool           `json:"saving_disabled"`
+		Rest jsontext.Value `json:",inline"`
+	} `json:"history"`
+	Autofill struct {
+		On   *bool          `json:"profile_enabled"`
+		Rest jsontext.Value `json:",inline"`
+	} `json:"autofill"`
 	Rest jsontext.Value `json:",inline"`
 }
 
-// setPreferences keeps sessions, and sets whether frames are blocked from opening another application. Without a window,
-// the confirmation dialog would block all input to the tab, and no command can close it.
+// setPreferences keeps sessions but no history, and sets whether frames are blocked from opening another application.
+// Without a window, the confirmation dialog would block all input to the tab, and no command can close it.
 func (p profile) setPreferences(block bool) error {
 	path := p.path("Default", "Preferences")
 	var saved preferences
@@ -44,10 +53,11 @@ func (p profile) setPreferences(block bool) error {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	if block == (saved.Policy.Blocked != nil) && saved.Session.OnStartup == continueSession {
+	if block == (saved.Policy.Blocked != nil) && saved.Session.OnStartup == continueSession && saved.History.Off &&
+		saved.Autofill.On != nil && !*saved.Autofill.On {
 		return nil
 	}
-	saved.Session.OnStartup = continueSession
+	saved.Session.OnStartup, saved.History.Off, saved.Autofill.On = continueSession, true, new(false)
 	if saved.Policy.Blocked, saved.Policy.Allowed = nil, nil; block {
 		saved.Policy.Blocked, saved.Policy.Allowed = []string{"*"}, browserSchemes
 	}

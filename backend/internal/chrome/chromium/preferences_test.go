@@ -8,7 +8,8 @@ import (
 )
 
 func TestBlockingAppLinksKeepsTheOtherPreferences(t *testing.T) {
-	const others = `{"policy":{"last_statistics_update":"7"},"session":{"restore_on_startup":1},"zoom":{"level":1234567890123456789}}`
+	const others = `{"policy":{"last_statistics_update":"7"},"session":{"restore_on_startup":1},` +
+		`"history":{"saving_disabled":true},"autofill":{"profile_enabled":false,"other":1},"zoom":{"level":1234567890123456789}}`
 	p := profile(t.TempDir())
 	require.NoError(t, p.setPreferences(true))
 	path := p.path("Default", "Preferences")

@@ -24,6 +24,9 @@ const (
 	leftoverGrace = 3 * time.Second
 )
 
+// sessionFolders would have each tab's addresses and form values, a revealed password among them. Pillion restores tabs itself.
+var sessionFolders = []string{"Default/Sessions", "Default/Sessions_Encrypted"}
+
 // A profile is the folder that contains the browser's cookies, storage and cache.
 type profile string
 
@@ -35,15 +38,17 @@ func (p profile) flag() string { return "--user-data-dir=" + string(p) }
 
 // prepare clears whatever an earlier run left that would block this one or reopen its pages.
 func (p profile) prepare(ctx context.Context) error {
-	if err := os.MkdirAll(string(p), 0o700); err != nil {
+	if err := os.MkdirAll(p.path("Default"), 0o700); err != nil {
 		return err
 	}
 	p.endLeftovers(ctx)
 	var problems []error
-	for _, stale := range []string{
-		"SingletonLock", socketFile, cookieFile, activePortFile, "Default/Sessions", "Default/Sessions_Encrypted",
-	} {
+	for _, stale := range append([]string{"SingletonLock", socketFile, cookieFile, activePortFile}, sessionFolders...) {
 		problems = append(problems, os.RemoveAll(p.path(stale)))
+	}
+	// No flag keeps Chromium from writing to these, so a file takes each one's name.
+	for _, folder := range sessionFolders {
+		problems = append(problems, os.WriteFile(p.path(folder), nil, 0o600))
 	}
 	return errors.Join(problems...)
 }

@@ -34,6 +34,7 @@ type Source struct {
 	profile  profile
 	home     settings.Home
 	store    *settings.Store
+	keychain Keychain
 
 	// using is held while the browser is being started or the profile cleared.
 	using   sync.Mutex
@@ -45,9 +46,10 @@ type Source struct {
 }
 
 // NewSource returns a Source that reads the settings at each Connect.
-func NewSource(home settings.Home, store *settings.Store) *Source {
+func NewSource(home settings.Home, store *settings.Store, keychain Keychain) *Source {
 	return &Source{
-		id: ID, name: "Pillion", profile: profile(home.Path("profile")), home: home, store: store, scale: &atomic.Value{},
+		id: ID, name: "Pillion", profile: profile(home.Path("profile")), home: home, store: store, keychain: keychain,
+		scale: &atomic.Value{},
 	}
 }
 
@@ -55,7 +57,9 @@ func NewSource(home settings.Home, store *settings.Store) *Source {
 func (s *Source) Profile(name string) *Source {
 	// Profile names never differ only by case, since some file systems ignore it.
 	folder := s.home.Path(profilesFolder, strings.ToLower(name))
-	return &Source{id: name, name: name, profile: profile(folder), home: s.home, store: s.store, scale: s.scale}
+	return &Source{
+		id: name, name: name, profile: profile(folder), home: s.home, store: s.store, keychain: s.keychain, scale: s.scale,
+	}
 }
 
 // ID implements driver.Source.
@@ -127,7 +131,12 @@ func (s *Source) start(ctx context.Context, plan launch, events driver.Events) (
 			return nil, err
 		}
 	}
-	if err := s.profile.prepare(ctx); err != nil {
+	var signedOut bool
+	err := s.profile.prepare(ctx)
+	if err == nil {
+		plan.key, signedOut, err = plan.chooseCookies(ctx, s.keychain)
+	}
+	if err != nil {
 		return nil, phrase.New("Cannot save {path}. Check that the disk has room and the folder can be written to.",
 			s.profile).For(
 			fault.New(fault.BrowserUnavailable,
@@ -141,7 +150,7 @@ func (s *Source) start(ctx context.Context, plan launch, events driver.Events) (
 	if b.process = process; !plan.windowed() {
 		b.build = plan.build
 	}
-	b.traits = driver.Traits{Windowed: plan.windowed(), SharedDisk: true, Scale: plan.scale}
+	b.traits = driver.Traits{Windowed: plan.windowed(), SharedDisk: true, Scale: plan.scale, SignedOut: signedOut}
 	b.downloads.store = s.store
 	if err := b.open(ctx); err != nil {
 		root.End(err)

@@ -174,7 +174,7 @@ func TestNothingLeftBehindBlocksTheNextStart(t *testing.T) {
 	t.Run("a browser that is still running, then one that was killed", func(t *testing.T) {
 		first := newSource(t, nil)
 		leftover := connect(t, first)
-		source := NewSource(first.home, first.store)
+		source := NewSource(first.home, first.store, first.keychain)
 		e := connect(t, source)
 		<-leftover.Done()
 

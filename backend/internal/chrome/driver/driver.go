@@ -84,6 +84,8 @@ type Traits struct {
 	SharedDisk bool
 	// Scale is the device scale factor that the browser draws at.
 	Scale float64
+	// SignedOut is set when it runs without its cookies, because their key is in a keychain that is locked.
+	SignedOut bool
 }
 
 // Events receives what happens in a browser. Its methods may be called from

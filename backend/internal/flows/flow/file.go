@@ -43,6 +43,7 @@ func (f Flow) Encode() []byte {
 			text = fmt.Appendf(text, "  %q: %s,\n", name, line(value))
 		}
 	}
+	add(f.By != ByPerson, "by", f.By)
 	add(f.Browser != "", "browser", f.Browser)
 	add(f.Context != "", "context", f.Context)
 	add(true, "params", f.Params)
@@ -122,6 +123,9 @@ func Parse(saved []byte, check Checker) (f Flow, err error) {
 	}
 	if err := s.decode(&f, json.RejectUnknownMembers(true)); err != nil {
 		return f, err
+	}
+	if f.By != ByPerson && f.By != ByAgent && f.By != ByBoth {
+		return f, s.refuse("/by", `"by" must be %q or %q, or be left out for the person`, ByAgent, ByBoth)
 	}
 	if len(f.Steps) == 0 || len(f.Steps) > maxSteps {
 		return f, s.refuse("/steps", "a flow has from 1 to %d steps", maxSteps)

@@ -15,11 +15,12 @@ import (
 )
 
 // Version is the file format's version.
-const Version = 2
+const Version = 3
 
 // Flow is one file. Every text in its steps is a template.
 type Flow struct {
-	Version int `json:"version"`
+	Version int    `json:"version"`
+	By      Author `json:"by,omitzero"`
 	// Place is where it was made, and so whose sign-ins it runs with.
 	Place
 	// Params gives each parameter the value that it was recorded with, as an example.
@@ -27,6 +28,31 @@ type Flow struct {
 	// Optional names those that may be empty.
 	Optional []string `json:"optional,omitempty"`
 	Steps    []Step   `json:"steps"`
+}
+
+// Author says who made a flow.
+type Author string
+
+// The authors. A file that names none is the person's.
+const (
+	ByPerson Author = ""
+	ByAgent  Author = "agent"
+	// ByBoth is for a flow that one has made and the other has changed.
+	ByBoth Author = "both"
+)
+
+// ChangedBy returns the flow once an author has had a hand in it.
+func (f Flow) ChangedBy(author Author) Flow {
+	if f.By != author {
+		f.By = ByBoth
+	}
+	return f
+}
+
+// Vouches reports whether a step, with these values, is just what the person recorded.
+func (f Flow) Vouches(index int, values Values) bool {
+	return f.By == ByPerson &&
+		!slices.ContainsFunc(f.Steps[index].Uses(), func(name string) bool { return values[name] != f.Params[name] })
 }
 
 // Place is a browser or profile, and perhaps a context in it.

@@ -54,7 +54,7 @@ func TestAValueInAScriptStaysText(t *testing.T) {
 }
 
 const saved = `{
-  "version": 2,
+  "version": 3,
   "params": {"Order No": "7", "note": "late"},
   "steps": [
     {"op": "navigate", "url": "https://shop.test/orders/{{Order No}}"},
@@ -83,7 +83,7 @@ func TestABrokenFileIsRefusedWithItsLine(t *testing.T) {
 		{`"{{note}}"}`, `"{{nate}}"}`, "line 6: step 2: {{nate}} is not among the params"},
 		{`No}}"},`, `No}}"}`, "line 6"},
 		{`"value": "{{note}}"`, `"value": 4`, `line 6: "value" must be a text`},
-		{`"version": 2`, `"version": 3`, "line 2: it was written by a newer Pillion"},
+		{`"version": 3`, `"version": 4`, "line 2: it was written by a newer Pillion"},
 	} {
 		_, err := Parse([]byte(strings.Replace(saved, c[0], c[1], 1)), anyStep)
 		assert.ErrorContains(t, err, c[2])

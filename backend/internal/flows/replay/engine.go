@@ -155,7 +155,8 @@ type Saved struct {
 }
 
 // SaveLast saves an agent's last steps, or with a count of 0 those that are unsaved, or else the repair of its run.
-func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (saved Saved, err error) {
+func (e *Engine) SaveLast(in *step.Session, name string, count int, values flow.Values) (saved Saved, err error) {
+	agent := in.Agent
 	own, composer := e.copyOfActivity(agent), e.composer(values)
 	repairs := own.repairing && count <= 0 && strings.EqualFold(own.run.Name, strings.TrimSpace(name))
 	switch count = cmp.Or(max(count, 0), own.unsaved); {
@@ -173,7 +174,7 @@ func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (sa
 		saved.Flow, err = composer.Compose(own.drafts[len(own.drafts)-count:])
 	}
 	if err == nil {
-		saved.Name, saved.Kept, err = e.Save(name, saved.Flow)
+		saved.Name, saved.Kept, err = e.SaveFor(in, name, saved.Flow)
 	}
 	if err == nil {
 		e.with(agent, func(own *activity) { own.unsaved, own.repairing, own.leftOut = 0, own.repairing && !repairs, nil })
@@ -184,6 +185,35 @@ func (e *Engine) SaveLast(agent, name string, count int, values flow.Values) (sa
 		}
 	}
 	return saved, err
+}
+
+// mayChange asks the person before an agent changes a flow of theirs, and returns the author of what then has that name.
+func (e *Engine) mayChange(in *step.Session, name string) (flow.Author, error) {
+	stored, err := e.Find(name)
+	if err != nil {
+		return flow.ByAgent, nil // No flow has the name.
+	}
+	// One that cannot be read may be the person's.
+	if entry, err := e.Load(stored); err == nil && entry.Flow.By == flow.ByAgent {
+		return flow.ByAgent, nil
+	}
+	return flow.ByBoth, in.Control.MayChangeFlow(stored)
+}
+
+// SaveFor is Save for an agent.
+func (e *Engine) SaveFor(in *step.Session, name string, f flow.Flow) (stored, kept string, err error) {
+	if f.By, err = e.mayChange(in, name); err != nil {
+		return "", "", err
+	}
+	return e.Save(name, f)
+}
+
+// DeleteFor is Delete for an agent.
+func (e *Engine) DeleteFor(in *step.Session, name string) (kept string, err error) {
+	if _, err := e.mayChange(in, name); err != nil {
+		return "", err
+	}
+	return e.Delete(name)
 }
 
 // Start begins an agent's replay in the background, in the session's tab if it names one.

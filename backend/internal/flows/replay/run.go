@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -72,7 +73,7 @@ type progress struct {
 func (e *Engine) newRun(caller step.Caller, entry flow.Entry, given flow.Values, place flow.Place) (*Run, error) {
 	values, err := entry.Flow.Accept(given)
 	// With no turn id, its steps cannot end the agent's next turn.
-	caller = step.Caller{Agent: caller.Agent, WorkDir: caller.WorkDir}
+	caller = step.Caller{Agent: caller.Agent, Connection: caller.Connection, WorkDir: caller.WorkDir}
 	now := time.Now()
 	if place == (flow.Place{}) {
 		place = entry.Flow.Place
@@ -163,6 +164,7 @@ func (r *Run) playStep(ctx context.Context, s flow.Step) {
 	ctx, cancel := context.WithTimeoutCause(ctx, stepLimit, errStepLimit)
 	defer cancel()
 	options := step.Options{Unread: true, TargetTimeout: patience, NumberFiles: true}
+	options.Vouched = r.Flow.Vouches(int(r.index.Load()), r.values)
 	if s = r.placed(s); s.Tab < len(r.tabs) {
 		options.TabID = r.tabs[s.Tab]
 	}
@@ -202,6 +204,7 @@ func (r *Run) scrub(record *step.Record) {
 func (r *Run) runAndCheck(in *step.Session, s flow.Step, typed Step) error {
 	output, err := typed.Run(in)
 	r.scrub(in.Last())
+	in.NoteRead(strings.Join(output, "\n"))
 	r.output, r.files = append(r.output, output...), append(r.files, in.Saved...)
 	if s.Tab == len(r.tabs) && in.Tab != nil {
 		r.tabs = append(r.tabs, in.Tab.ID)

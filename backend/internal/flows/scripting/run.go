@@ -10,6 +10,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
@@ -192,6 +195,9 @@ func (r *Run) serve(ctx context.Context, q request) (answer response) {
 	record := r.runner.gate.Run(ctx, r.caller, task.Plan, options, func(in *step.Session) (err error) {
 		in.Brief = true
 		answer.Value, err = task.run(in)
+		if written, _ := json.Marshal(answer.Value, jsontext.AllowInvalidUTF8(true)); answer.Value != nil { // It is plain data.
+			in.NoteRead(string(written))
+		}
 		r.news.gather(in, r.began, &answer)
 		if in.Tab != nil && in.Tab.Err() == nil && (q.Do != "pause" || r.Tab == "") {
 			r.Tab = in.Tab.ID

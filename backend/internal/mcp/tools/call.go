@@ -33,6 +33,8 @@ type call struct {
 	// These two are nil for the tools that a flow's step can name, which have no use for them.
 	flows   *replay.Engine
 	scripts *scripting.Runner
+	// arguments are the call's as they came.
+	arguments string
 	// value is set when a script has made the call.
 	value *scriptValue
 }
@@ -95,6 +97,7 @@ func (c *call) header() string {
 func (c *call) describeTab(tab *browser.Tab) string {
 	info, limit := tab.Info(), c.reply.limit
 	title, address := c.Redactor.Text(info.Title), c.Redactor.Text(info.URL)
+	c.NoteReadIn(tab, title)
 	return fmt.Sprintf("%s %s %s", tab.ID, quote.Text(quote.Cut(title, min(maxTitle, limit/10))),
 		quote.Cut(address, min(step.MaxAddress, limit/5))) + contextNote(tab)
 }
@@ -123,13 +126,13 @@ func (c *call) show(look step.Look) error {
 		c.reply.sayFirst(c.header())
 		c.sayIfReloaded()
 		c.reply.say(signIns, shown)
+		c.NotePage(shown, c.arguments)
 	}
 	return err
 }
 
 // sayIfReloaded is for a reply that shows the page, after which the agent may act on it.
 func (c *call) sayIfReloaded() {
-	c.Control.NoteShown(c.Tab)
 	if c.Reloaded() {
 		c.reply.say(reloadedNote)
 		c.NoteSeen()

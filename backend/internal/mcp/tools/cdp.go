@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -66,9 +67,14 @@ func sendCDP(c *call, args cdpArgs) error {
 	if err := beginScript(c); err != nil {
 		return err
 	}
+	if domain == "Input" {
+		if err := c.LiftSeal(nil); err != nil {
+			return err
+		}
+	}
 	secrets := c.LearnSecrets(c.Ctx, c.Page)
 	var result cdp.Raw
-	err := c.RunScript(func(guarded context.Context) (err error) {
+	err := c.RunScript(nil, codeIn(args.Params), func(guarded context.Context) (err error) {
 		ctx, cancel := context.WithTimeout(guarded, evalLimit)
 		defer cancel()
 		result, err = cdp.Call(ctx, c.Page.Session(), cdp.Command[map[string]any, cdp.Raw]{Method: args.Method}, args.Params)
@@ -91,4 +97,15 @@ func sendCDP(c *call, args cdpArgs) error {
 	c.reply.sayJSON(c.MaskJSON(string(result), secrets),
 		cmp.Or(map[string]string{"Profiler.stop": "browser_perf sums up a profile"}[args.Method], "ask for less"))
 	return nil
+}
+
+// codeIn is a command's script and its other parameters, whose strings the guard finds as it does a script's.
+func codeIn(params map[string]any) string {
+	rest := maps.Clone(params)
+	expression, _ := rest["expression"].(string)
+	function, _ := rest["functionDeclaration"].(string)
+	delete(rest, "expression")
+	delete(rest, "functionDeclaration")
+	written, _ := json.Marshal(rest) // They came from JSON.
+	return expression + function + "\n" + string(written)
 }

@@ -8,7 +8,6 @@ import (
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/action"
 	"pillion/backend/internal/tab/browser"
-	"pillion/backend/internal/tab/page"
 )
 
 type clipboardArgs struct {
@@ -29,16 +28,11 @@ func useClipboard(c *call, args clipboardArgs) error {
 	if err != nil {
 		return err
 	}
-	var text string
-	if err := c.Browsers.Scratch(c.Ctx, id, func(p *page.Page) (err error) {
-		if writing {
-			if _, err := useNotepad(c, p, *args.Text, "ctrl+c"); err != nil {
-				return err
-			}
-		}
-		text, err = useNotepad(c, p, "", "ctrl+v")
-		return err
-	}); err != nil {
+	if !writing {
+		args.Text = nil
+	}
+	text, err := c.Clipboard(id, args.Text)
+	if err != nil {
 		return err
 	}
 	switch {
@@ -76,25 +70,4 @@ func clipboardBrowser(c *call) (string, error) {
 		return "", action.ErrPersonsClipboard
 	}
 	return id, nil
-}
-
-// useNotepad presses a shortcut in a fresh text area that contains text, and returns its content afterwards.
-func useNotepad(c *call, p *page.Page, text, keys string) (string, error) {
-	d, err := p.Main(c.Ctx)
-	if err != nil {
-		return "", err
-	}
-	area, err := d.Engine().Notepad(c.Ctx, text)
-	if err != nil {
-		return "", err
-	}
-	chords, err := action.ParseKeys(keys)
-	if err != nil {
-		return "", err
-	}
-	if err := action.Press(c.Ctx, p, chords[0]); err != nil {
-		return "", err
-	}
-	field, err := d.Engine().Field(c.Ctx, area)
-	return field.Value, err
 }

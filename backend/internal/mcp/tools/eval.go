@@ -64,7 +64,7 @@ func eval(c *call, args evalArgs) error {
 		return err
 	}
 	var result evaluated
-	err := c.RunScript(func(ctx context.Context) (err error) {
+	err := c.RunScript(element.Document, args.Expression, func(ctx context.Context) (err error) {
 		result, err = evaluate(ctx, c, element, args.Expression)
 		return err
 	})
@@ -180,14 +180,14 @@ func runExpression(
 		}
 	}
 	params := runtime.EvaluateParams{
-		Expression: expression, ContextID: contextOf(resolved.Object.ObjectID), ObjectGroup: group,
+		Expression: d.Page().AsAgentsCode(expression), ContextID: contextOf(resolved.Object.ObjectID), ObjectGroup: group,
 		ReplMode: new(true), AwaitPromise: new(true), Silent: new(true),
 	}
 	ran, err := cdp.Call(ctx, d.Session, runtime.Evaluate, params)
 	if err == nil && ran.ExceptionDetails != nil &&
 		strings.HasPrefix(page.Thrown(ran.ExceptionDetails).Error(), "SyntaxError: Illegal return") {
 		// It never ran, and was meant as a function's body.
-		params.Expression = "(async () => {" + expression + "\n})"
+		params.Expression = d.Page().AsAgentsCode("(async () => {" + expression + "\n})")
 		ran, err = cdp.Call(ctx, d.Session, runtime.Evaluate, params)
 	}
 	if err != nil || ran.ExceptionDetails != nil {

@@ -78,6 +78,7 @@ type collector struct {
 	sample  []string
 	room    int
 	masked  int
+	leftOut bool
 }
 
 func extract(c *call, args extractArgs) error {
@@ -117,6 +118,8 @@ func (r *collector) take(progress *step.Extracted, rows [][]string) error {
 	}
 	for _, row := range rows {
 		for i, cell := range row {
+			cell, smuggled := quote.Visible(cell)
+			r.leftOut = r.leftOut || smuggled
 			if row[i] = r.Redactor.Cell(r.columns[min(i, len(r.columns)-1)], cell); row[i] != cell || cell == redact.Mask {
 				r.masked++
 			}
@@ -128,6 +131,8 @@ func (r *collector) take(progress *step.Extracted, rows [][]string) error {
 	}
 	if r.value != nil {
 		r.value.takeRows(r.columns, rows)
+	} else if r.file != nil {
+		r.NoteRead(fmt.Sprint(rows)) // The file may be uploaded.
 	}
 	if r.file == nil {
 		return nil
@@ -199,6 +204,9 @@ func (r *collector) report(got *step.Extracted, asked step.Extraction, verdict s
 	}
 	if got.CellsUndrawn {
 		r.reply.say("The grid did not draw some of its columns or cells, and those are missing.")
+	}
+	if r.leftOut || got.LeftOut {
+		r.reply.say(snapshot.LeftOutNote)
 	}
 	r.describe(got)
 }

@@ -76,7 +76,7 @@ func manageFlows(c *call, args flowArgs) error {
 	case args.Action == "save":
 		return saveFlow(c, args, values)
 	case args.Action == "delete":
-		kept, err := c.flows.Delete(args.Name)
+		kept, err := c.flows.DeleteFor(c.Session, args.Name)
 		if err == nil {
 			c.reply.sayf("Deleted. The person can get it back from %s", kept)
 		}
@@ -91,7 +91,7 @@ func manageFlows(c *call, args flowArgs) error {
 	}
 	if args.Action == "edit" {
 		if entry.Flow, err = args.edited(entry.Flow, values); err == nil {
-			_, _, err = c.flows.Save(entry.Name, entry.Flow)
+			_, _, err = c.flows.SaveFor(c.Session, entry.Name, entry.Flow)
 		}
 		if err != nil {
 			return err
@@ -146,7 +146,7 @@ func listFlows(c *call) error {
 func saveFlow(c *call, args flowArgs, values flow.Values) error {
 	c.AwaitEvidence()
 	c.Idle()
-	saved, err := c.flows.SaveLast(c.Agent, args.Name, args.Steps, values)
+	saved, err := c.flows.SaveLast(c.Session, args.Name, args.Steps, values)
 	if err != nil {
 		return err
 	}

@@ -1,12 +1,18 @@
 package tools
 
 import (
+	"context"
 	"time"
 
+	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/recording"
 )
 
-const askTimeout = 35 * time.Second
+const (
+	askTimeout = 35 * time.Second
+	// changesRoom is for the person's changes, in a reply that is about something else.
+	changesRoom = 4000
+)
 
 type askArgs struct {
 	Message   string `json:"message" doc:"What the person should do"`
@@ -24,6 +30,7 @@ func askUser(c *call, args askArgs) error {
 	if args.TimeoutMs > 0 {
 		timeout = min(timeout, time.Duration(args.TimeoutMs)*time.Millisecond)
 	}
+	c.ShowPersonsChanges = c.showsPersonsChanges
 	answer, waitingOn, err := c.Ask(args.Message, timeout)
 	if err != nil {
 		return err
@@ -39,6 +46,26 @@ func askUser(c *call, args askArgs) error {
 	c.flows.Note(c.Agent, recording.Ask(c.Session, answer))
 	return c.showOrDialog(c.Changes)
 }
+
+// sayPersonsChanges puts what the person changed before whatever the call reads, which may not include it.
+func (c *call) sayPersonsChanges() {
+	var changes string
+	brief := c.Brief
+	c.Brief = false
+	err := c.Read(func(ctx context.Context) (err error) {
+		changes, err = c.Changes(ctx, changesRoom)
+		return err
+	})
+	// The call's own read reports a page that cannot be read, and the changes wait for the next.
+	if c.Brief = brief; err == nil {
+		row := "What the person changed in " + c.Tab.ID + ":\n" + changes + "\nThis call's own result:"
+		c.reply.head, c.reply.limit = append(c.reply.head, row), c.reply.limit+quote.Length(row)
+		c.showsPersonsChanges()
+	}
+}
+
+// showsPersonsChanges is in place of sayPersonsChanges for a call whose own result is the changes.
+func (c *call) showsPersonsChanges() { c.Control.NoteShown(c.Tab) }
 
 // showHandedBack adds what the person changed to the reply of an action that their hand-back refused.
 func (c *call) showHandedBack(refusal error) {

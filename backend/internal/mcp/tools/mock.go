@@ -147,6 +147,9 @@ func addMock(c *call, args mockArgs) error {
 	if err := c.Control.MayScript(c.Tab); err != nil {
 		return err
 	}
+	if err := c.MaySendTo(args.URL, fmt.Sprint(args.Body, args.Headers)); err != nil {
+		return err
+	}
 	if c.Tab.State.Trust.ReachesSecret() {
 		return fault.New(fault.NotAllowed, "No mock can be added while %w. Navigate away or reload first.", page.ErrHasSecret)
 	}

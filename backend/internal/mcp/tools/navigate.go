@@ -41,6 +41,10 @@ func navigate(c *call, args navigateArgs) error {
 		c.reply.say("The address is a download, so the tab stays where it was.")
 	}
 	if address != "" {
+		if c.Page != nil && c.Page.Traits().SignedOut && c.Tab.Context == "" {
+			c.reply.say("The browser started without its sign-ins, because the system's keychain was locked. " +
+				"Once the person has unlocked it, restart the browser with browser_manage.")
+		}
 		c.reply.say(flowsStartingAt(c.flows.List(), address, c.Tab.Info().URL))
 	}
 	return c.report(look, nil)

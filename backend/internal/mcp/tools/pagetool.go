@@ -116,7 +116,7 @@ func usePageTool(c *call, args pageToolArgs) error {
 			quote.Value(missing), describeTool(c, tool, 1000))
 	}
 	var result page.ToolResult
-	err := c.RunScript(func(guarded context.Context) (err error) {
+	err := c.RunScript(nil, codeIn(args.Input), func(guarded context.Context) (err error) {
 		ctx, cancel := context.WithTimeout(guarded, evalLimit)
 		defer cancel()
 		result, err = tool.Call(ctx, args.Input)

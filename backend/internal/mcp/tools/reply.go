@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/tab/snapshot"
 )
 
 const (
@@ -80,4 +81,13 @@ func (r *reply) sayJSON(text, advice string) {
 	} else {
 		r.say(text)
 	}
+}
+
+// visible takes the characters out of a text that only a model could read, and says so at its end.
+func visible(text string) string {
+	text, changed := quote.Visible(text)
+	if changed && !strings.Contains(text, snapshot.LeftOutNote) {
+		text += "\n" + snapshot.LeftOutNote
+	}
+	return text
 }

@@ -41,7 +41,7 @@ func New(gate *step.Gate, flows *replay.Engine) *Runner {
 func (r *Runner) Call(ctx context.Context, caller step.Caller, name string, raw []byte) *mcp.CallToolResult {
 	ctx, cancel := context.WithTimeoutCause(ctx, callLimit, errCallLimit)
 	defer cancel()
-	c := &call{reply: &reply{limit: defaultLimit}, flows: r.flows, scripts: r.scripts}
+	c := &call{reply: &reply{limit: defaultLimit}, flows: r.flows, scripts: r.scripts, arguments: string(raw)}
 	c.reply.news = c.news
 	plan, options := step.Plan{Op: strings.TrimPrefix(name, "browser_")}, step.Options{}
 	t, args, err := r.bind(name, raw)
@@ -72,6 +72,7 @@ func (r *Runner) bind(name string, raw []byte) (tool, arguments, error) {
 func (c *call) run(t tool, args arguments) error {
 	earlier := c.news()
 	c.reply.head = append(c.reply.head, earlier...)
+	c.ShowPersonsChanges = c.sayPersonsChanges
 	err := c.Explain(t.handle(c, args))
 	if fault.CodeOf(err) == fault.UserHandedBack {
 		c.showHandedBack(err)
@@ -79,6 +80,7 @@ func (c *call) run(t tool, args arguments) error {
 	if !c.reply.budgeted {
 		c.reply.say(c.news()...)
 	}
+	c.NoteRead(c.reply.text())
 	if drafts := c.draftsOf(args, err); len(drafts) > 0 {
 		c.flows.Note(c.Agent, drafts...)
 	}
@@ -92,7 +94,7 @@ func (r *Runner) result(c *call, record *step.Record) *mcp.CallToolResult {
 	if c.reply.failure = ""; record.Err != nil {
 		c.reply.failure = failureText(record.Failure())
 	}
-	text := r.gate.Redactor.Text(c.reply.text())
+	text := r.gate.Redactor.Text(visible(c.reply.text()))
 	if limit := c.reply.limit + c.quoted; quote.Length(text) > limit {
 		const note = "\n… cut to fit the reply's limit"
 		text = quote.Head(text, limit-len(note)) + note

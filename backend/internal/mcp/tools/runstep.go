@@ -48,7 +48,7 @@ func (f forScripts) Step(name string, members map[string]any) (scripting.ToolSte
 	}
 	run := func(in *step.Session, on *snapshot.Matched, need step.Need) (any, []string, error) {
 		c := f.quietCall(in, defaultLimit)
-		c.value = &scriptValue{}
+		c.value, c.arguments = &scriptValue{}, fmt.Sprint(members)
 		if on != nil && need == step.AnyNumber {
 			c.value.among = on
 		} else if on != nil {

@@ -65,8 +65,9 @@ func takeScreenshot(c *call, args screenshotArgs) error {
 // glance captures the active tab of the person's own browser without attaching the debugger.
 func glance(c *call) bool {
 	glancer, can := c.Browsers.Driver(c.Tab.Browser).(driver.Glancer)
-	// A saved secret can only be blanked from inside the page.
-	if !can || c.Tab.Attached() != nil || c.Tab.State.Trust.NearSecret() {
+	// A password can only be blanked from inside the page, and the person's changes only be read there.
+	if trust := &c.Tab.State.Trust; !can || c.Tab.Attached() != nil || trust.NearSecret() || trust.HadPassword() ||
+		c.Control.Unseen(c.Tab) {
 		return false
 	}
 	data, err := glancer.Glance(c.Ctx, c.Tab.Target())

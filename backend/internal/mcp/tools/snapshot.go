@@ -3,6 +3,7 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"pillion/backend/internal/agent/control"
@@ -50,6 +51,9 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 	if args.Mode == "diff" && args.Query+args.Scope+args.Selector != "" {
 		return fault.Invalid("A diff covers what you last saw, so it takes no query, scope or selector. " +
 			"Leave them out, or use mode tree.")
+	}
+	if args.Mode == "diff" && c.ShowPersonsChanges != nil {
+		c.ShowPersonsChanges = c.showsPersonsChanges
 	}
 	if err := c.Use(control.Read); err != nil {
 		return err
@@ -136,7 +140,10 @@ func saveRead(c *call, args snapshotArgs, document step.Look) error {
 	}); err != nil {
 		return err
 	}
-	text = c.Redactor.Text(text)
+	text, leftOut := quote.Visible(text)
+	if text = c.Redactor.Text(text); leftOut && !slices.Contains(notes, snapshot.LeftOutNote) {
+		notes = append(notes, snapshot.LeftOutNote)
+	}
 	path, err := c.Save(args.Path, []byte(text))
 	if err != nil {
 		return err

@@ -51,7 +51,7 @@ func (b *bench) serveViewers() *viewers {
 		Redactor: b.Redactor, URLs: b.URLs, Bridge: &bridge.Hub{}, Sharing: &server.Sharing{}, Own: &upkeep.Browser{}, Presence: &server.Presence{}, SignIns: b.SignIns,
 	})
 	go func() {
-		_ = http.Serve(v, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { v.live.Serve(w, r, false) }))
+		_ = http.Serve(v, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { v.live.Serve(w, r, "phone") }))
 	}()
 	return v
 }

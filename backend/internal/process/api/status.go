@@ -26,6 +26,9 @@ type Request struct {
 	Site    string `json:"site,omitempty"`
 	// SignIn is the saved sign-in that it wants to use on Site.
 	SignIn string `json:"signIn,omitempty"`
+	// Topic is "text" for text that would go from From to Site, "local" for a local server, or "flow" for a flow's name.
+	Topic string `json:"topic,omitempty"`
+	From  string `json:"from,omitempty"`
 }
 
 // BrowserStatus describes one browser that agents can name.

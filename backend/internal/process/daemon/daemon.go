@@ -37,6 +37,7 @@ type Daemon struct {
 	grants   *settings.Grants
 	timeline *timeline.Log
 	redactor *redact.Redactor
+	keychain signin.System
 	signIns  *signin.Vault
 	server   *server.Server
 
@@ -107,7 +108,7 @@ func (d *Daemon) openFiles() (err error) {
 	}
 	d.redactor.Remember(d.keys.Token)
 	d.redactor.Remember(d.keys.Viewer)
-	d.signIns = signin.Open(d.home, &signin.System{}, d.redactor)
+	d.signIns = signin.Open(d.home, &d.keychain, d.redactor)
 	return nil
 }
 

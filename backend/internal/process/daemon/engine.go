@@ -3,11 +3,16 @@ package daemon
 import (
 	"context"
 	"log/slog"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pillion/backend/internal/agent/control"
+	"pillion/backend/internal/agent/guard"
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/agent/timeline"
 	"pillion/backend/internal/base/policy"
@@ -46,7 +51,7 @@ func (d *Daemon) openEngine() (err error) {
 	if d.sharing, err = server.OpenSharing(d.home, d.settings); err != nil {
 		return err
 	}
-	d.chromium = chromium.NewSource(d.home, d.settings)
+	d.chromium = chromium.NewSource(d.home, d.settings, &d.keychain)
 	// The profiles are given at once, so that their stored tabs are restored.
 	own, profiles := []driver.Source{d.chromium}, d.settings.Get().Profiles
 	for _, name := range profiles {
@@ -63,8 +68,13 @@ func (d *Daemon) openEngine() (err error) {
 		return err
 	}
 
+	guarding, err := guard.Open(d.home, d.resolve)
+	if err != nil {
+		return err
+	}
 	if d.control, err = control.OpenHub(control.Config{
-		Home: d.home, Redactor: d.redactor, Browsers: d.browsers, Settings: d.settings, Grants: d.grants, URLs: d.urls,
+		Guard: guarding,
+		Home:  d.home, Redactor: d.redactor, Browsers: d.browsers, Settings: d.settings, Grants: d.grants, URLs: d.urls,
 	}); err != nil {
 		return err
 	}
@@ -106,6 +116,18 @@ func (d *Daemon) urls() policy.URLs {
 		AllowFile: current.AllowFileURLs, SearchURL: current.SearchURL,
 		OwnPorts: []int{d.server.Port()}, OwnHosts: d.sharing.Hosts(),
 	}
+}
+
+// resolve looks a name up for the guard, unless the browser would ask somebody else than this computer's resolver.
+func (d *Daemon) resolve(ctx context.Context, name string) []netip.Addr {
+	current := d.settings.Get()
+	if !current.Guard || current.Proxy != "" || slices.ContainsFunc(current.ChromiumArgs, func(flag string) bool {
+		return strings.Contains(flag, "-proxy-") || strings.Contains(flag, "-host-r")
+	}) {
+		return nil
+	}
+	found, _ := net.DefaultResolver.LookupNetIP(ctx, "ip", name) // The browser reports a name that has no address.
+	return found
 }
 
 func (d *Daemon) call(ctx context.Context, call server.Call) *mcp.CallToolResult {

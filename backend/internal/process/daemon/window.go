@@ -56,7 +56,7 @@ func (d *Daemon) WatchRequests(asked func(Request)) (stop func()) {
 		case control.HelpAsked:
 			asked(Request{Agent: event.Agent, Message: d.redactor.Text(event.Message)})
 		case control.ApprovalAsked:
-			asked(Request{Agent: event.Agent, Site: event.Message, SignIn: event.SignIn})
+			asked(requestFor(event.Approval))
 		default:
 		}
 	})
@@ -68,9 +68,13 @@ func (d *Daemon) waiting() []Request {
 		requests = append(requests, Request{Agent: request.Agent, Message: d.redactor.Text(request.Message)})
 	}
 	for _, approval := range state.Approvals {
-		requests = append(requests, Request{Agent: approval.Agent, Site: approval.Site, SignIn: approval.SignIn})
+		requests = append(requests, requestFor(approval))
 	}
 	return requests
+}
+
+func requestFor(a control.Approval) Request {
+	return Request{Agent: a.Agent, Site: a.Site, SignIn: a.SignIn, Topic: string(a.Topic), From: a.From}
 }
 
 // ShowsOnActivity reports whether the window should appear when an agent starts browsing.

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	devicesVersion = 1
+	devicesVersion = 2
 	maxDevices     = 50
 	invitationLife = 5 * time.Minute
 )
@@ -34,6 +34,8 @@ type device struct {
 	KeyHash  string    `json:"keyHash"`
 	Paired   time.Time `json:"paired"`
 	LastSeen time.Time `json:"lastSeen"`
+	// Trusted is set once the person has let it fill saved sign-ins and change flows.
+	Trusted bool `json:"trusted,omitzero"`
 }
 
 // devices is devices.json, and the one invitation that may add to it.
@@ -92,7 +94,7 @@ func (d *devices) pair(code, name string) (key string, err error) {
 	}
 	key, name = rand.Text(), cmp.Or(quote.Cut(quote.Squeeze(name), 60), "Device")
 	if err := d.save(
-		append(slices.Clone(d.paired), device{rand.Text()[:10], d.freeName(name), hashOf(key), now, now})); err != nil {
+		append(slices.Clone(d.paired), device{rand.Text()[:10], d.freeName(name), hashOf(key), now, now, false})); err != nil {
 		return "", err
 	}
 	d.code = ""
@@ -126,25 +128,37 @@ func (d *devices) noteSeen(id string) {
 }
 
 // admit returns a context that ends when the key's device is revoked, or nil for an unknown key.
-func (d *devices) admit(parent context.Context, key string) (ctx context.Context, leave func()) {
+func (d *devices) admit(parent context.Context, key string) (ctx context.Context, id string, leave func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	hash := hashOf(key)
 	found := slices.IndexFunc(d.paired, func(known device) bool { return sameKey(hash, known.KeyHash) })
 	if found < 0 {
-		return nil, nil
+		return nil, "", nil
 	}
-	id := d.paired[found].ID
+	id = d.paired[found].ID
 	d.noteSeen(id)
 	ctx, cancel := context.WithCancel(parent)
 	d.visits[&cancel] = id
-	return ctx, func() {
+	return ctx, id, func() {
 		cancel()
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		delete(d.visits, &cancel)
 		d.noteSeen(id)
 	}
+}
+
+func (d *devices) trust(id string, trusted bool) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	paired := slices.Clone(d.paired)
+	at := slices.IndexFunc(paired, func(known device) bool { return known.ID == id })
+	if at < 0 {
+		return nil // Another viewer has revoked it.
+	}
+	paired[at].Trusted = trusted
+	return d.save(paired)
 }
 
 // revoke disconnects a device at once, even if saving the new list then fails.

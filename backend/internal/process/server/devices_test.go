@@ -37,7 +37,7 @@ func TestDevicesGetDistinctNamesAndAreSeenUntilTheyLeave(t *testing.T) {
 			key, err = devices.pair(code, "iPhone")
 			require.NoError(t, err)
 		}
-		_, leave := devices.admit(t.Context(), key)
+		_, _, leave := devices.admit(t.Context(), key)
 		time.Sleep(time.Hour)
 		last := devices.list()[2]
 		require.Equal(t, []any{"iPhone (3)", true}, []any{last.Name, devices.connected(last.ID)})

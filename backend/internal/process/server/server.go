@@ -26,8 +26,8 @@ const (
 // MaxMessage is the most bytes that one request or MCP message may have.
 const MaxMessage = 4 << 20
 
-// LiveFunc serves an authorised /live request. local is false for a paired device.
-type LiveFunc func(w http.ResponseWriter, r *http.Request, local bool)
+// LiveFunc serves an authorised /live request. device is the id of a paired one, and empty on this computer.
+type LiveFunc func(w http.ResponseWriter, r *http.Request, device string)
 
 // Server is the loopback server. Routes are added between Listen and Start.
 type Server struct {
@@ -97,7 +97,7 @@ func (s *Server) HandleViewer(files fs.FS, live LiveFunc) {
 		case !sameKey(keyOf(r), s.keys.Viewer):
 			refuseKey(w, Person)
 		default:
-			live(w, r, true)
+			live(w, r, "")
 		}
 	})
 }

@@ -48,7 +48,7 @@ func (s *Sharing) Start(files fs.FS, serve LiveFunc) (stop func()) {
 	routes.Handle("/", viewerFiles(files))
 	routes.HandleFunc("POST /pair", s.pair)
 	routes.HandleFunc("GET /live", func(w http.ResponseWriter, r *http.Request) {
-		ctx, leave := s.devices.admit(r.Context(), keyOf(r))
+		ctx, id, leave := s.devices.admit(r.Context(), keyOf(r))
 		if ctx == nil {
 			http.Error(w, "This device is not paired. Scan a new QR code from Pillion's settings.", http.StatusUnauthorized)
 			return
@@ -56,7 +56,7 @@ func (s *Sharing) Start(files fs.FS, serve LiveFunc) (stop func()) {
 		defer s.watchers.Emit()
 		defer leave()
 		s.watchers.Emit()
-		serve(w, r.WithContext(ctx), false)
+		serve(w, r.WithContext(ctx), id)
 	})
 	follow := func() {
 		var wanted []string

@@ -14,6 +14,7 @@ func (s *Sharing) Status() live.SharingStatus {
 	for _, d := range s.devices.list() {
 		status.Devices = append(status.Devices, live.Device{
 			ID: d.ID, Name: d.Name, Paired: d.Paired, LastSeen: d.LastSeen, Connected: s.devices.connected(d.ID),
+			Trusted: d.Trusted,
 		})
 	}
 	s.mu.Lock()
@@ -40,6 +41,12 @@ func (s *Sharing) Invite() (live.Invitation, error) {
 	link := "https://" + hosts[0] + "/#pair=" + code
 	qr, err := qrcode.Encode(link, qrcode.Medium, -pixelsPerModule)
 	return live.Invitation{Link: link, QR: qr, Expires: expires}, err
+}
+
+// Trust sets whether a device may fill saved sign-ins and change flows.
+func (s *Sharing) Trust(id string, trusted bool) error {
+	defer s.watchers.Emit()
+	return s.devices.trust(id, trusted)
 }
 
 // Revoke forgets a device and ends its connections.

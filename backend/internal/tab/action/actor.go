@@ -28,8 +28,8 @@ type Actor struct {
 	Brief bool
 	// Depth is how much of each step's effects is waited for.
 	Depth effects.Depth
-	// Aimed is called with each step's target before anything is sent, and Clicked with each press.
-	Aimed   func(op Op, target snapshot.Element)
+	// Aimed is called with each step's target before anything is sent, and may refuse it. Clicked is called with each press.
+	Aimed   func(step Step, target snapshot.Element) error
 	Clicked func(page.Point)
 	// Reveal returns a saved secret for a field at origin, if the secret is allowed there.
 	Reveal func(ctx context.Context, saved signin.Reference, origin string) (signin.Secret, error)
@@ -178,6 +178,9 @@ func (a *Actor) answer(ctx context.Context, step Step) error {
 	text := step.value()
 	if text == "" {
 		text = dialog.Default
+	}
+	if err := a.Aimed(step, snapshot.Element{}); err != nil {
+		return err
 	}
 	a.follow(newFollower(a.page))
 	a.found(AnsweredDialog, dialog.Type)

@@ -152,7 +152,7 @@ func Focused(ctx context.Context, view *snapshot.View) (snapshot.Element, error)
 
 // keys types a step's text at its target or wherever the focus is, then presses its chords.
 func (a *Actor) keys(ctx context.Context, step Step) error {
-	if !a.MayPaste && slices.ContainsFunc(step.Chords, func(chord Chord) bool { return chord.editCommand() == "paste" }) {
+	if !a.MayPaste && step.Pastes() {
 		return ErrPersonsClipboard
 	}
 	element, err := a.keysTarget(ctx, step)
@@ -189,7 +189,7 @@ func (a *Actor) keysTarget(ctx context.Context, step Step) (snapshot.Element, er
 	element, err := Focused(ctx, a.View)
 	if err == nil {
 		a.result.Element = element
-		a.Aimed(step.Op, element)
+		err = a.Aimed(step, element)
 	}
 	return element, err
 }

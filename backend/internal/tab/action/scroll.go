@@ -55,8 +55,7 @@ func (a *Actor) scroll(ctx context.Context, step Step) error {
 	var element snapshot.Element
 	if step.Target.Given() && step.Target.Ref != PageRef {
 		element, err = a.resolve(ctx, step)
-	} else {
-		a.Aimed(step.Op, element)
+	} else if err = a.Aimed(step, element); err == nil {
 		element.Document, err = a.page.Main(ctx)
 	}
 	if err != nil {

@@ -31,7 +31,7 @@ func do(t *testing.T, op action.Op, name, value string, prepare func(*fakebrowse
 		require.NoError(t, failure)
 		actor := &action.Actor{
 			View: snapshot.NewMemory(refs).View("tester", p, r.Redactor), Redactor: r.Redactor, Budget: 9000,
-			Aimed: func(action.Op, snapshot.Element) {}, Clicked: func(page.Point) {},
+			Aimed: func(action.Step, snapshot.Element) error { return nil }, Clicked: func(page.Point) {},
 		}
 		prepare(r.Latest())
 		began := time.Now()

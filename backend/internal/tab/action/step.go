@@ -2,6 +2,7 @@ package action
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -201,4 +202,22 @@ func (s Step) value() string {
 		return ""
 	}
 	return *s.Value
+}
+
+// Entered is the text that the step gives the page, as a value or key by key.
+func (s Step) Entered() (text string) {
+	if s.Op == SetValue || s.Op == Type || s.Op == Keys || s.Op == Accept || s.Op == Select {
+		text = s.value()
+	}
+	for _, chord := range s.Chords {
+		if chord.modifiers&^shift == 0 {
+			text += chord.key.text
+		}
+	}
+	return text
+}
+
+// Pastes reports whether the step gives the page what is on the clipboard.
+func (s Step) Pastes() bool {
+	return slices.ContainsFunc(s.Chords, func(chord Chord) bool { return chord.editCommand() == "paste" })
 }

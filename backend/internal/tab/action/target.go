@@ -41,7 +41,7 @@ func (a *Actor) resolve(ctx context.Context, step Step) (element snapshot.Elemen
 	}
 	if err == nil {
 		a.result.Element, a.result.Recorded = element, a.record(ctx, element, step.Target.Point, step.Op == Drag)
-		a.Aimed(step.Op, element)
+		err = a.Aimed(step, element)
 	}
 	return element, err
 }

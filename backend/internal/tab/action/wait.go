@@ -16,7 +16,9 @@ func (a *Actor) wait(ctx context.Context, step Step) error {
 	}
 	a.result.Verified = true
 	if !step.Target.Given() {
-		a.Aimed(step.Op, snapshot.Element{})
+		if err := a.Aimed(step, snapshot.Element{}); err != nil {
+			return err
+		}
 		return retry.Sleep(ctx, step.Waits())
 	}
 	changes := func() error { return cmp.Or(AwaitDocument(ctx, a.page), NextChange(ctx, a.page)) }

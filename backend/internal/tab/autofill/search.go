@@ -3,8 +3,12 @@ package autofill
 import (
 	"context"
 	"errors"
+	"strings"
+
+	"github.com/chromedp/cdproto/network"
 
 	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/page"
 )
 
@@ -40,18 +44,22 @@ func failed(d *page.Document, err error) bool {
 	return err != nil && (d.Frame.Parent == nil || !errors.Is(err, page.ErrDocumentGone))
 }
 
-// Veiled runs picture while everything that shows a saved secret is painted over.
+// Veiled runs picture while everything that shows a password or a saved secret is painted over.
 func Veiled(ctx context.Context, p *page.Page, redactor *redact.Redactor, picture func() error) error {
 	if err := Search(ctx, p, redactor); err != nil {
 		return err
 	}
-	if !p.TabState().Trust.ReachesSecret() {
+	if trust := &p.TabState().Trust; !trust.ReachesSecret() && !trust.HadPassword() && !redactor.HasPasswords() {
 		return picture()
 	}
 	documents := p.Documents()
 	for _, d := range documents {
-		defer d.Engine().Unveil()
-		if err := d.Engine().Veil(ctx); failed(d, err) {
+		shown, err := d.Engine().Texts(ctx)
+		if err == nil {
+			defer d.Engine().Unveil()
+			err = d.Engine().Veil(ctx, redactor.PasswordsIn(strings.Join(append(shown.Values, shown.Markup), "\n"))...)
+		}
+		if failed(d, err) {
 			return err
 		}
 	}
@@ -59,4 +67,22 @@ func Veiled(ctx context.Context, p *page.Page, redactor *redact.Redactor, pictur
 		return err
 	}
 	return page.ErrDocumentGone // The new document was not veiled.
+}
+
+// Uncache empties the browser's cache if a password is in the page or in the address of one of its requests, since the
+// cache keeps both on disk, and no single entry can be removed.
+func Uncache(ctx context.Context, p *page.Page, redactor *redact.Redactor, sinceRequest int) error {
+	var texts []string
+	requests, _ := p.Requests().After(sinceRequest)
+	for _, request := range requests {
+		texts = append(texts, request.URL)
+	}
+	for _, d := range p.Documents() {
+		contents, _ := d.Engine().Contents(ctx, true) // The next document is searched in its turn.
+		texts = append(texts, contents.Markup)
+	}
+	if len(redactor.PasswordsIn(strings.Join(texts, "\n"))) == 0 {
+		return nil
+	}
+	return cdp.Do(ctx, p.Session(), network.ClearBrowserCache, cdp.Empty{})
 }

@@ -16,7 +16,7 @@ func (t *Tab) EditMocks(edit func([]traffic.Mock) []traffic.Mock) (await func(co
 			continue
 		}
 		if p := tab.Attached(); p != nil {
-			if applied := p.ApplyMocks(); tab == t {
+			if applied := p.ApplyInterception(); tab == t {
 				await = applied
 			}
 		}

@@ -20,7 +20,7 @@ import (
 const UserBrowser = "user"
 
 // Gate checks each document request of a tab; see page.Config.
-type Gate func(ctx context.Context, tab *Tab, url string, mainFrame bool) error
+type Gate func(ctx context.Context, tab *Tab, request page.Outgoing) error
 
 // EventKind says what an Event is about.
 type EventKind int

@@ -151,7 +151,7 @@ func TestOnlyAnAddressThatHasAnsweredIsLoadedAgain(t *testing.T) {
 		r := testrig.New(t, "{}")
 		r.Load(own, shop)
 		restartWhileLoading := func(load func()) {
-			r.Browsers.SetGate(func(ctx context.Context, _ *browser.Tab, _ string, _ bool) error {
+			r.Browsers.SetGate(func(ctx context.Context, _ *browser.Tab, _ page.Outgoing) error {
 				<-ctx.Done()
 				return ctx.Err()
 			})

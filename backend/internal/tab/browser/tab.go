@@ -257,14 +257,14 @@ func (t *Tab) newPageLocked(l *link, session *cdp.Session) *page.Page {
 	return page.New(session, page.Config{
 		Kind: t.Kind, Context: t.Context, Traits: l.browser.Traits(), Prepare: l.browser.Prepare,
 		TabState: &t.State, Viewport: m.viewport, URL: t.url, Title: t.title,
-		Gate: func(ctx context.Context, url string, mainFrame bool) error {
+		Gate: func(ctx context.Context, request page.Outgoing) error {
 			m.mu.Lock()
 			gate := m.gate
 			m.mu.Unlock()
 			if gate == nil {
 				return nil
 			}
-			return gate(ctx, t, url, mainFrame)
+			return gate(ctx, t, request)
 		},
 	})
 }

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"github.com/chromedp/cdproto/fetch"
@@ -21,7 +22,11 @@ const (
 )
 
 // interceptor judges the requests of a tab that the browser pauses.
-type interceptor struct{ page *Page }
+type interceptor struct {
+	page *Page
+	// all is set while every request passes the gate.
+	all atomic.Bool
+}
 
 // listen pauses a session's requests for the tab's rules, and handles HTTP sign-in, which in the person's browser
 // is left to its own prompt. It returns a function that waits until interception is on.
@@ -36,6 +41,7 @@ func (i *interceptor) listen(s *cdp.Session) (await func(context.Context) error)
 func (i *interceptor) chain() traffic.Chain {
 	return traffic.Chain{
 		{Type: network.ResourceTypeDocument, Judge: i.gate},
+		{Patterns: i.otherPatterns, Judge: i.gateOther},
 		{Type: network.ResourceTypeDocument, Judge: i.confirmRepost},
 		{Type: network.ResourceTypeDocument, Judge: i.page.permissions.grantAhead},
 		{Patterns: i.page.tab.mockPatterns, Judge: i.mock},
@@ -45,12 +51,12 @@ func (i *interceptor) chain() traffic.Chain {
 }
 
 func (i *interceptor) gate(s *cdp.Session, paused fetch.EventRequestPaused) (answered bool) {
-	main := i.page.isMain(s, paused.FrameID)
-	refusal := i.page.config.Gate(i.page.life, paused.Request.URL, main)
+	request := i.outgoing(s, paused)
+	refusal := i.page.config.Gate(i.page.life, request)
 	if refusal == nil {
 		return false
 	}
-	if main {
+	if request.Main {
 		i.page.update(func(*State) { i.page.nav.refusal = refusal })
 	}
 	traffic.Abort(s, paused)

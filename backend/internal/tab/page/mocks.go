@@ -21,7 +21,7 @@ func (t *TabState) Mocks() []traffic.Mock {
 	return slices.Clone(t.mocks)
 }
 
-// EditMocks changes the mocks for the tab's later sessions. Page.ApplyMocks updates the current one.
+// EditMocks changes the mocks for the tab's later sessions. ApplyInterception updates the current one.
 func (t *TabState) EditMocks(edit func([]traffic.Mock) []traffic.Mock) (changed bool) {
 	before := t.Mocks()
 	after := edit(slices.Clone(before))
@@ -63,9 +63,9 @@ func (t *TabState) mockPatterns() (patterns []string) {
 	return patterns
 }
 
-// ApplyMocks makes every frame intercept the requests that the mocks match. The returned function waits for the top
-// frame.
-func (p *Page) ApplyMocks() (await func(context.Context) error) {
+// ApplyInterception makes every frame intercept the requests that the mocks and the gate want now. The returned function
+// waits for the top frame.
+func (p *Page) ApplyInterception() (await func(context.Context) error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var sent replies

@@ -30,8 +30,8 @@ type Config struct {
 	Context driver.ContextID
 	// Prepare is the driver's set-up for each new session.
 	Prepare func(session *cdp.Session, languages string)
-	// Gate is asked before each document request, redirects included, and may block.
-	Gate func(ctx context.Context, url string, mainFrame bool) error
+	// Gate is asked before each document request, redirects included, and after GateAll before any other. It may block.
+	Gate func(context.Context, Outgoing) error
 	// TabState is the tab's own, and the same for each of its sessions.
 	TabState *TabState
 	// Viewport is the size to start with.

@@ -77,7 +77,7 @@ func TestAGuardedCallEndsWithTheReasonWhyThePageCannotAnswer(t *testing.T) {
 func TestARefusedAddressLeavesTheOldDocument(t *testing.T) {
 	onPage(t, func(t *testing.T, r *testrig.Rig, p *page.Page) {
 		refusal := fault.New(fault.BlockedURL, "No.")
-		r.Browsers.SetGate(func(context.Context, *browser.Tab, string, bool) error { return refusal })
+		r.Browsers.SetGate(func(context.Context, *browser.Tab, page.Outgoing) error { return refusal })
 		r.Latest().Go("https://other.test/")
 		synctest.Wait()
 		require.Equal(t, page.Outcome{Count: 2, Arrived: 1, Abandoned: true, Refusal: refusal}, p.Outcome())

@@ -16,6 +16,7 @@ var (
 	ErrMocked    = errors.New("a mock has answered a request of this page, or of one that can reach it")
 	ErrUnwatched = errors.New("this page, or one that can reach it, was loaded before Pillion connected, " +
 		"so an agent may have run script in it")
+	ErrWorker    = errors.New("this page had a service worker that an agent's script may have left, which is now removed")
 	ErrHasSecret = errors.New("this page, or one that it can reach, holds a saved sign-in")
 )
 
@@ -40,6 +41,8 @@ type Trust struct {
 	others []markedLoader
 	// near counts down the documents that follow one with a secret.
 	near int
+	// typed is set once anyone has typed a password in the tab.
+	typed bool
 }
 
 type marks struct {
@@ -131,6 +134,20 @@ func (t *Trust) NearSecret() bool {
 	trustMu.Lock()
 	defer trustMu.Unlock()
 	return t.near > 0 || t.reachesSecretLocked()
+}
+
+// NoteTyped records that a password has been typed in the tab.
+func (t *Trust) NoteTyped() {
+	trustMu.Lock()
+	defer trustMu.Unlock()
+	t.typed = true
+}
+
+// HadPassword reports whether NoteTyped has been called.
+func (t *Trust) HadPassword() bool {
+	trustMu.Lock()
+	defer trustMu.Unlock()
+	return t.typed
 }
 
 // Tampered returns why the tab's document may run an agent's code, or nil.

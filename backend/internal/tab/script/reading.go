@@ -48,6 +48,7 @@ type Hint struct {
 	Following []Node     `json:"following"`
 	Captions  []Node     `json:"captions"`
 	Decoy     bool       `json:"decoy"`
+	Unseen    bool       `json:"unseen"`
 	Card      bool       `json:"card"`
 	Modal     bool       `json:"modal"`
 	Looks     string     `json:"looks"`
@@ -118,6 +119,8 @@ func (e Engine) DomSemantics(ctx context.Context, nodes ...Node) ([]Semantics, e
 type Written struct {
 	Text  string `json:"text"`
 	Parts []Part `json:"parts"`
+	// LeftOut is set if there was text that nobody can see.
+	LeftOut bool `json:"leftOut"`
 }
 
 // Part is a frame or a field's value, which only Go may write.

@@ -48,6 +48,8 @@ type Rows struct {
 	RoomBelow bool `json:"roomBelow"`
 	// CellsUndrawn is set when it has columns or cells that it did not draw.
 	CellsUndrawn bool `json:"cellsUndrawn"`
+	// LeftOut is set when its cells have text that nobody can see.
+	LeftOut bool `json:"leftOut"`
 }
 
 // ReadRows reads the rows that are drawn. The calls below refer to the latest read.

@@ -49,6 +49,11 @@ type Contents struct {
 	Markup string   `json:"markup"`
 }
 
+// Texts returns all that a picture of the document could show: its fields' values, and its text in place of the markup.
+func (e Engine) Texts(ctx context.Context) (Contents, error) {
+	return ask[Contents](ctx, e.world, "texts")
+}
+
 // Contents returns the fields' values, and if asked the address and markup.
 func (e Engine) Contents(ctx context.Context, withMarkup bool) (Contents, error) {
 	return ask[Contents](ctx, e.world, "contents", withMarkup)
@@ -59,8 +64,29 @@ func (e Engine) Conceal(ctx context.Context, secrets ...string) error {
 	return e.world.Ask(ctx, nil, "conceal", spread(secrets)...)
 }
 
-// Veil paints over whatever shows a concealed secret. The caller must call Unveil.
-func (e Engine) Veil(ctx context.Context) error { return e.world.Ask(ctx, nil, "veil") }
+// Veil paints over whatever shows a concealed secret, a revealed password or one of these. The caller must call Unveil.
+func (e Engine) Veil(ctx context.Context, passwords ...string) error {
+	return e.world.Ask(ctx, nil, "veil", spread(passwords)...)
+}
 
 // Unveil undoes one Veil.
 func (e Engine) Unveil() { e.world.Tell("unveil") }
+
+// Seal stops typing in password fields if the document is tampered, or has a service worker. The field shows a message.
+func (e Engine) Seal(ctx context.Context, tampered bool, message string) error {
+	return e.world.Ask(ctx, nil, "seal", tampered, message)
+}
+
+// LiftSeal lets input through until LowerSeal.
+func (e Engine) LiftSeal(ctx context.Context) error { return e.world.Ask(ctx, nil, "liftSeal") }
+
+// LowerSeal undoes LiftSeal.
+func (e Engine) LowerSeal() { e.world.Tell("lowerSeal") }
+
+// HasWorker reports whether a service worker can see the document's requests.
+func (e Engine) HasWorker(ctx context.Context) (bool, error) {
+	return ask[bool](ctx, e.world, "hasWorker")
+}
+
+// DropWorkers removes the service workers of the document's origin, and their caches.
+func (e Engine) DropWorkers(ctx context.Context) error { return e.world.Ask(ctx, nil, "dropWorkers") }

@@ -270,6 +270,8 @@ func (b *builder) children(t *tree, n *node, at place, path []key) {
 func (b *builder) visitText(t *tree, n *node, at place) {
 	switch owner := t.byText[n.id]; {
 	case t.captions[n.id]:
+	case t.byNode[n.id] != nil && t.byNode[n.id].Unseen:
+		b.leftOut[t.key(n.id)] = true
 	case owner == nil || b.visited[t.key(owner.Node)] && t.inTree(owner.Node):
 		b.addText(b.asDrawn(n.name, t.byNode[n.id]), at)
 	case !b.visited[t.key(owner.Node)]:

@@ -30,6 +30,8 @@ type Comparison struct {
 	restless []edit
 	overflow bool
 	reused   bool
+	// leftOut counts the texts that nobody can see.
+	leftOut int
 	// told marks the lines whose new value appears elsewhere in the reply.
 	told map[key]bool
 }
@@ -46,9 +48,10 @@ func (v *View) Baseline(ctx context.Context, target *Element, budget int) error 
 		slices.ContainsFunc(old.all(), func(l Line) bool { return l.key == target.Line.key })) {
 		return nil
 	}
-	w, err := v.readWindow(ctx, v.reader(Options{Budget: budget}), d, Options{Budget: budget})
+	r := v.reader(Options{Budget: budget})
+	w, err := v.readWindow(ctx, r, d, Options{Budget: budget})
 	if err == nil {
-		v.window, v.stale = w, false
+		v.window, v.stale, v.leftOut = w, false, len(r.leftOut)
 	}
 	return err
 }
@@ -103,7 +106,7 @@ func (v *View) compare(ctx context.Context, sift, mayReuse bool, also []Element)
 	now.rootsKnown, c.reused = rootsKnown, r.reusedAny()
 	v.page.SetTitle(changed.Title)
 	now.sequence = changed.Sequence
-	c.now, c.overflow = now, changed.Overflow && old.partial()
+	c.now, c.leftOut, c.overflow = now, len(r.leftOut), changed.Overflow && old.partial()
 
 	if err := v.followFrames(ctx, d, old.all(), now.all()); err != nil {
 		return nil, err

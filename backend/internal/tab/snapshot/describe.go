@@ -45,6 +45,9 @@ func (b *builder) describe(t *tree, n *node) (Line, treatment) {
 		(role != roleGeneric || !n.namedByContent) {
 		line.Name = b.shorten(n.name, true)
 	}
+	if h.Unseen && n.namedByContent {
+		line.Name = h.Name
+	}
 	if n.role == "rootwebarea" {
 		return Line{Role: roleGeneric}, transparent
 	}

@@ -51,6 +51,8 @@ type View struct {
 	warned []Line
 	// offsets maps each offset that a reply has named to its exact position.
 	offsets map[int]*trail
+	// leftOut counts the hidden texts of the window. A diff says so only when there are more.
+	leftOut int
 	// texts are the names and values that have been written since TakeTexts.
 	texts []string
 }

@@ -78,7 +78,7 @@ func (v *View) Query(ctx context.Context, text string, o Options) (string, error
 	if r.usedDOM() {
 		parts = append(parts, fallbackNote)
 	}
-	return strings.Join(append(parts, unsearched...), "\n"), nil
+	return strings.Join(slices.Concat(parts, unsearched, r.leftOutNote()), "\n"), nil
 }
 
 func (r *reader) places(ctx context.Context, parts []part, text string, skip int) (roots []root, total int, err error) {

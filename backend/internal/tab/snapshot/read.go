@@ -43,6 +43,8 @@ type reader struct {
 	// those that may be reused.
 	expected map[string][]page.Node
 	earlier  map[string]*fetched
+	// leftOut has the texts that nobody can see.
+	leftOut map[key]bool
 	// supply fetches what a build lacked.
 	supply func(context.Context, *tree, *wants, int) error
 
@@ -53,6 +55,7 @@ type reader struct {
 func newReader(p *page.Page, redactor *redact.Redactor, budget int) *reader {
 	r := &reader{
 		page: p, redactor: redactor, lineLimit: max(budget/4, 40), excerpts: map[string]string{}, trees: map[string]*tree{},
+		leftOut: map[key]bool{},
 	}
 	r.supply, r.textLimit = r.fetchWanted, min(maxText, r.lineLimit)
 	return r

@@ -68,7 +68,10 @@ func (c *Comparison) Report(ctx context.Context, budget int, focus bool) (string
 	if c.overflow {
 		rows = append(rows, "… more may have changed elsewhere on the page: use query or a snapshot")
 	}
-	v.window, v.stale, v.warned = c.now, false, warningsIn(c.now.all())
+	if c.leftOut > v.leftOut {
+		rows = append(rows, LeftOutNote)
+	}
+	v.window, v.stale, v.warned, v.leftOut = c.now, false, warningsIn(c.now.all()), c.leftOut
 	v.landmarks.forgetChanged(c.now)
 	v.acceptRedraws(c.now.all())
 	return strings.Join(rows, "\n"), nil

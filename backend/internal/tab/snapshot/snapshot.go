@@ -13,6 +13,9 @@ const (
 	// noteRoom is kept free for the notes around the lines.
 	noteRoom = 130
 
+	// LeftOutNote ends a read that met text which nobody can see.
+	LeftOutNote = "(Hidden text was left out.)"
+
 	fallbackNote = "(This browser has no accessibility tree; roles and names are read from the DOM.)"
 )
 
@@ -39,6 +42,13 @@ func (v *View) reader(o Options) *reader {
 	return r
 }
 
+func (r *reader) leftOutNote() []string {
+	if len(r.leftOut) == 0 {
+		return nil
+	}
+	return []string{LeftOutNote}
+}
+
 // Snapshot returns the lines of the tab that fit the budget, and says how to get the rest.
 func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 	d, err := v.main(ctx)
@@ -59,7 +69,7 @@ func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 		shown = v.landmarks.collapse(w, budget)
 	}
 	if !o.narrowed() {
-		v.window, v.unseen, v.stale, v.warned = w, false, false, warningsIn(w.all())
+		v.window, v.unseen, v.stale, v.warned, v.leftOut = w, false, false, warningsIn(w.all()), len(r.leftOut)
 		v.landmarks.remember(w)
 	}
 
@@ -81,6 +91,7 @@ func (v *View) Snapshot(ctx context.Context, o Options) (string, error) {
 	if len(w.overlays) > 0 {
 		parts = append(parts, "… also in view:", v.showAll(w.overlays))
 	}
+	parts = append(parts, r.leftOutNote()...)
 	if w.next != nil && o.gist {
 		parts = append(parts, "… more below: take a snapshot, or use query")
 	} else if w.next != nil {
@@ -132,18 +143,21 @@ func (v *View) WholeTree(ctx context.Context, o Options) (text string, notes []s
 	var parts []string
 	for {
 		began := time.Now()
-		w, err := v.read(ctx, v.reader(o), d, o)
+		r := v.reader(o)
+		w, err := v.read(ctx, r, d, o)
 		if err != nil {
 			return "", nil, err
 		}
+		if notes == nil {
+			notes = r.leftOutNote()
+		}
 		if parts = append(parts, v.showAll(w.lines)); w.next == nil {
-			return strings.Join(parts, "\n"), nil, nil
+			return strings.Join(parts, "\n"), notes, nil
 		}
 		offset, err := v.offsetOf(ctx, d, w, o.Offset)
 		if deadline, has := ctx.Deadline(); err != nil || has && time.Until(deadline) < 3*time.Since(began)+time.Second {
-			return strings.Join(parts, "\n"), []string{
-				fmt.Sprintf("… time ran out before the end: save the rest with offset=%d", offset),
-			}, err
+			return strings.Join(parts, "\n"), append(notes,
+				fmt.Sprintf("… time ran out before the end: save the rest with offset=%d", offset)), err
 		}
 		o.Offset = &offset
 	}

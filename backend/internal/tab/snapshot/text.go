@@ -79,21 +79,25 @@ func (v *View) markedText(ctx context.Context, o Options) (text string, notes []
 	for _, d := range documents {
 		readable[d] = true
 	}
-	texts := make([]string, len(parts))
+	texts, leftOut := make([]string, len(parts)), false
 	for i, within := range parts {
-		if texts[i], err = v.markdown(ctx, within, readable); err != nil {
+		if texts[i], err = v.markdown(ctx, within, readable, &leftOut); err != nil {
 			return "", nil, err
 		}
+	}
+	if leftOut {
+		notes = append(notes, LeftOutNote)
 	}
 	// Redact the whole text, so that offsets are stable and no cut splits a secret.
 	return v.redactor.Text(strings.Join(texts, "\n\n")), notes, nil
 }
 
-func (v *View) markdown(ctx context.Context, within part, readable map[*page.Document]bool) (string, error) {
+func (v *View) markdown(ctx context.Context, within part, readable map[*page.Document]bool, leftOut *bool) (string, error) {
 	written, err := within.document.Engine().Markdown(ctx, within.nodes...)
 	if err != nil {
 		return "", err
 	}
+	*leftOut = *leftOut || written.LeftOut
 	var b strings.Builder
 	for i, piece := range strings.Split(written.Text, partMark) {
 		b.WriteString(piece)
@@ -103,7 +107,7 @@ func (v *View) markdown(ctx context.Context, within part, readable map[*page.Doc
 		switch filler := written.Parts[i]; {
 		case filler.Frame != 0:
 			if inner := FrameIn(ctx, within.document, filler.Frame); readable[inner] {
-				text, err := v.markdown(ctx, part{document: inner}, readable)
+				text, err := v.markdown(ctx, part{document: inner}, readable, leftOut)
 				if err != nil && !Changing(err) {
 					return "", err
 				}

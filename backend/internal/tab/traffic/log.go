@@ -9,6 +9,7 @@ import (
 
 	"pillion/backend/internal/base/history"
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/formats/stack"
 )
 
 // Log is one tab's requests, across all its sessions. Its zero value is ready, and safe for concurrent use.
@@ -148,6 +149,14 @@ func (l *Log) start(request Request) Request {
 	l.requests.Add(&request)
 	l.running[request.id] = &request
 	return request
+}
+
+// InitiatorOf returns what made a request, if that is running.
+func (l *Log) InitiatorOf(id network.RequestID) (frames []stack.Frame, known bool) {
+	if request := l.change(id, func(*Request) {}); request != nil {
+		return request.Initiator, true
+	}
+	return nil, false
 }
 
 // change edits a running request, and returns a copy of it, or nil. A request that the edit

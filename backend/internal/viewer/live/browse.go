@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 
+	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/base/phrase"
+	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/action"
@@ -142,7 +144,10 @@ func (v pageCommands) answer(ctx context.Context, args Answer) error {
 	}
 	switch state := p.State(); {
 	case state.Auth != nil && state.Auth.ID == args.ID:
-		v.server.Redactor.Remember(args.Text)
+		v.server.Redactor.RememberPassword(args.Text)
+		if tab, err := v.seenTab(ctx); err == nil && args.Accept {
+			v.server.Control.Guard().SignIn(control.JarOf(tab), policy.Party(state.Auth.Origin))
+		}
 		return p.AnswerAuth(ctx, args.ID, args.Accept, args.User, args.Text)
 	case state.Dialog != nil && state.Dialog.ID == args.ID:
 		if tab, err := v.seenTab(ctx); err == nil {

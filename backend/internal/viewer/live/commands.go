@@ -36,6 +36,8 @@ const (
 	inOrder
 	// aside commands run concurrently.
 	aside
+	// asideTrusted commands are also for the devices that the person has allowed them.
+	asideTrusted
 	// asideLocal commands are for viewers on this computer.
 	asideLocal
 )
@@ -113,10 +115,11 @@ var commands = map[string]command{
 	"answer":           do(aside, pageCommands.answer),
 	"allowCertificate": do(aside, pageCommands.allowCertificate),
 	"endAlterations":   do(aside, handOffCommands.endAlterations),
+	"cleanPage":        do(aside, handOffCommands.cleanPage),
 	"approve":          do(aside, handOffCommands.approve),
 	"startBrowser":     do(aside, tabCommands.startBrowser),
 
-	"fillSignIn":    do(aside, signInCommands.fillSignIn),
+	"fillSignIn":    do(asideTrusted, signInCommands.fillSignIn),
 	"answerOffer":   define(aside, signInCommands.answerOffer),
 	"listSignIns":   define(asideLocal, signInCommands.listSignIns),
 	"saveSignIn":    define(asideLocal, signInCommands.saveSignIn),
@@ -134,9 +137,9 @@ var commands = map[string]command{
 	"stopRecording":  do(aside, flowCommands.stopRecording),
 	"saveRecording":  do(aside, flowCommands.saveRecording),
 	"resumeFlow":     do(aside, flowCommands.resumeFlow),
-	"saveMended":     do(aside, flowCommands.saveMended),
+	"saveMended":     do(asideTrusted, flowCommands.saveMended),
 	"listFlows":      define(aside, flowCommands.listFlows),
-	"editFlow":       do(aside, flowCommands.editFlow),
+	"editFlow":       do(asideTrusted, flowCommands.editFlow),
 	"startFlow":      do(aside, flowCommands.startFlow),
 	"endFlow":        do(atOnce, flowCommands.endFlow),
 
@@ -160,6 +163,7 @@ var commands = map[string]command{
 	"decidePairing":  do(asideLocal, setupCommands.decidePairing),
 	"revokeProfile":  do(asideLocal, setupCommands.revokeProfile),
 	"invite":         define(asideLocal, setupCommands.invite),
+	"trustDevice":    do(asideLocal, setupCommands.trustDevice),
 	"revokeDevice":   do(asideLocal, setupCommands.revokeDevice),
 }
 
@@ -193,6 +197,9 @@ type seenTabKey struct{}
 
 func (v *viewer) receive(message []byte) {
 	r, lane, run, err := parseRequest(message, v.local)
+	if err == nil && lane == asideTrusted {
+		err = v.checkTrusted()
+	}
 	if err != nil {
 		v.reply(r.ID, nil, err)
 		return
@@ -210,7 +217,7 @@ func (v *viewer) receive(message []byte) {
 		if !v.ordered.add(v.guard, work, len(message)) {
 			v.reply(r.ID, nil, errTooMany)
 		}
-	case aside, asideLocal:
+	case aside, asideTrusted, asideLocal:
 		select {
 		case v.commands <- struct{}{}:
 			go func() {

@@ -48,6 +48,8 @@ type BrowserState struct {
 	Phase    string          `json:"phase" enum:"closed,starting,running,missing,failed"`
 	Error    *phrase.Message `json:"error"`
 	Windowed bool            `json:"windowed"`
+	// SignedOut is set while a browser runs without its cookies, because the keychain was locked.
+	SignedOut bool `json:"signedOut"`
 }
 
 // Tab is one tab of any browser.
@@ -82,6 +84,8 @@ type Tab struct {
 	// Unavailable says why the tab cannot be shown.
 	Unavailable *phrase.Message `json:"unavailable"`
 	Alterations []Alteration    `json:"alterations"`
+	// Sealed is the site on which the typing of a password has been stopped.
+	Sealed string `json:"sealed"`
 
 	Owner string `json:"owner"`
 	Held  bool   `json:"held"`
@@ -125,12 +129,15 @@ type Prompt struct {
 	Default string `json:"default"`
 }
 
-// Approval asks whether an agent may use a site, or with SignIn that saved sign-in on it.
+// Approval is a question about what an agent may do. See control.Topic.
 type Approval struct {
 	ID     int64  `json:"id"`
 	Agent  string `json:"agent"`
 	Site   string `json:"site"`
 	SignIn string `json:"signIn"`
+	Topic  string `json:"topic" enum:",text,local,flow"`
+	From   string `json:"from"`
+	Text   string `json:"text"`
 }
 
 // Setup is what the settings page shows. Only viewers on this computer get it.

@@ -115,6 +115,11 @@ func (v flowCommands) startFlow(_ context.Context, args FlowStart) error {
 	if err != nil {
 		return explainFlow(err)
 	}
+	if slices.ContainsFunc(entry.Flow.Steps, func(one flow.Step) bool { return one.Secret != "" }) {
+		if err := v.checkTrusted(); err != nil {
+			return err
+		}
+	}
 	ctx, stop := context.WithCancel(s.life)
 	run := &watchedRun{
 		FlowRun: FlowRun{Name: entry.Name, Of: len(entry.Flow.Steps), Phase: "running"}, server: s,
@@ -187,7 +192,7 @@ func (v flowCommands) saveMended(context.Context, none) error {
 		return phrase.New("The flow has changed. Look at its steps again.")
 	}
 	if err == nil {
-		_, _, err = s.Flows.Save(entry.Name, run.mended)
+		_, _, err = s.Flows.Save(entry.Name, run.mended.ChangedBy(flow.ByPerson))
 	}
 	s.update(func() { run.FlowRun.Mended, s.flows.revision = err != nil, s.flows.revision+1 })
 	return explainFlow(err)

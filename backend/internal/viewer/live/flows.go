@@ -188,7 +188,7 @@ func (v flowCommands) editFlow(_ context.Context, edit FlowEdit) (err error) {
 		entry.Flow, err = entry.Flow.WithoutStep(edit.Steps[0])
 	}
 	if err == nil {
-		_, _, err = s.Flows.Save(entry.Name, entry.Flow)
+		_, _, err = s.Flows.Save(entry.Name, entry.Flow.ChangedBy(flow.ByPerson))
 	}
 	return explainFlow(err)
 }

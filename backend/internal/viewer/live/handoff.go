@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"slices"
 
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/base/quote"
@@ -41,5 +42,36 @@ type Verdict struct {
 }
 
 func (v handOffCommands) approve(_ context.Context, args Verdict) error {
+	if args.Answer != string(control.NotNow) && slices.ContainsFunc(v.server.Control.State().Approvals, func(a control.Approval) bool {
+		return a.ID == args.ID && a.Topic == control.AboutFlow
+	}) {
+		if err := v.checkTrusted(); err != nil {
+			return err
+		}
+	}
 	return v.server.Control.Answer(args.ID, control.Choice(args.Answer))
+}
+
+// cleanPage rids the page that the person sees of whatever an agent's script left in it.
+func (v handOffCommands) cleanPage(ctx context.Context, _ none) error {
+	tab, err := v.seenTab(ctx)
+	if err != nil {
+		return err
+	}
+	p, err := v.personsPage(ctx)
+	if err != nil {
+		return err
+	}
+	if tab.State.Trust.Tampered() != nil && len(tab.State.Mocks()) > 0 {
+		tab.State.NoteEndedByPerson()
+		tab.EndAlterations()
+	}
+	if err := v.server.Control.Clean(ctx, tab, p); err != nil {
+		return err
+	}
+	if tab.State.Trust.Alone() {
+		return p.Reload(ctx)
+	}
+	// Script in its opener or a pop-up could reach into it again.
+	return tabCommands(v).duplicateTab(ctx, TabID{tab.ID})
 }

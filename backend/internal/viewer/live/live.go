@@ -132,13 +132,13 @@ func (s *Server) Close() {
 var upgrader = websocket.Upgrader{Subprotocols: []string{"pillion"}, CheckOrigin: func(*http.Request) bool { return true }}
 
 // Serve runs one viewer until it leaves or the request's context ends.
-// Only a local viewer may change settings or name files of this computer.
-func (s *Server) Serve(w http.ResponseWriter, r *http.Request, local bool) {
+// Device is empty for a viewer on this computer, which alone may change settings or name its files.
+func (s *Server) Serve(w http.ResponseWriter, r *http.Request, device string) {
 	socket, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
 		return // Upgrade has already sent the error response.
 	}
-	v := newViewer(newConnection(r.Context(), socket), s, local)
+	v := newViewer(newConnection(r.Context(), socket), s, device)
 	defer context.AfterFunc(s.life, v.end)()
 	defer s.Control.Attend()()
 

@@ -116,6 +116,9 @@ func (v signInCommands) answerOffer(ctx context.Context, args OfferAnswer) (save
 		return saved, phrase.New("That sign-in is no longer on offer. Add it in the settings.")
 	}
 	if args.Save {
+		if err := v.checkTrusted(); err != nil {
+			return saved, err
+		}
 		saved.Name, err = s.SignIns.Keep(ctx, open.sent.Origin, open.sent.Username, open.sent.Password, args.Ask)
 	}
 	if err == nil {

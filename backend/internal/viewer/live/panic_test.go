@@ -32,7 +32,7 @@ func TestAPanicClosesOnlyItsViewer(t *testing.T) {
 	defer server.Close()
 	// The shared state of a local viewer is incomplete here, so its writer panics.
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		server.Serve(w, r, r.URL.Path == "/local")
+		server.Serve(w, r, map[bool]string{false: "phone"}[r.URL.Path == "/local"])
 	}))
 	defer web.Close()
 	connect := func(path string) *websocket.Conn {

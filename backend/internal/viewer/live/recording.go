@@ -70,6 +70,9 @@ func (s *Server) recordFiles(tab *browser.Tab, paths []string) {
 }
 
 func (v flowCommands) startRecording(context.Context, none) error {
+	if err := v.checkTrusted(); err != nil {
+		return err
+	}
 	s := v.server
 	started := recording.Start(s.Browsers, s.Redactor)
 	s.update(func() {
@@ -107,6 +110,9 @@ func (v flowCommands) saveRecording(_ context.Context, args FlowName) error {
 	if args.Name != "" {
 		if drafts == nil {
 			return errNotRecording
+		}
+		if err := v.checkTrusted(); err != nil {
+			return err
 		}
 		f, err := flow.Composer{SignIns: s.SignIns.For, Redact: s.Redactor.Text}.Compose(flow.AskingFor(drafts))
 		if err = cmp.Or(err, s.Flows.Free(args.Name)); err == nil {

@@ -3,9 +3,12 @@ package live
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/tab/browser"
 )
 
 func (s *Server) setup() Setup {
@@ -45,7 +48,9 @@ func (v setupCommands) clearData(ctx context.Context, _ none) error {
 	s := v.server
 	return s.Own.ClearData(ctx, func() error {
 		defer s.update(func() { s.closed = nil })
-		return errors.Join(s.recent.Clear(), s.Timeline.Clear())
+		return errors.Join(s.recent.Clear(), s.Timeline.Clear(), s.Control.Guard().Clear(func(id string) bool {
+			return slices.ContainsFunc(s.Browsers.Browsers(), func(b browser.Info) bool { return b.ID == id && b.Kind != driver.Own })
+		}))
 	})
 }
 

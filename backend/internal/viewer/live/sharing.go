@@ -10,6 +10,7 @@ import (
 type Sharing interface {
 	Status() SharingStatus
 	Invite() (Invitation, error)
+	Trust(id string, trusted bool) error
 	Revoke(id string) error
 	Watch(changed func()) (stop func())
 }
@@ -34,6 +35,8 @@ type Device struct {
 	Paired    time.Time `json:"paired"`
 	LastSeen  time.Time `json:"lastSeen"`
 	Connected bool      `json:"connected"`
+	// Trusted is set when it may fill saved sign-ins and change flows.
+	Trusted bool `json:"trusted"`
 }
 
 // Invitation pairs one device. QR is a PNG of the link.

@@ -129,6 +129,9 @@ func (v signInCommands) fillSignIn(ctx context.Context, args SignInName) error {
 }
 
 func (s *Server) fillForm(ctx context.Context, tab *browser.Tab, form autofill.Form, saved signin.Summary) error {
+	if err := s.Control.CleanForSecret(ctx, tab, form.Document); err != nil {
+		return err
+	}
 	for _, part := range form.Parts(saved) {
 		wanted := signin.Reference{Name: saved.Name, Part: part}
 		field, err := autofill.Check(ctx, form.Document, form.Fields[part], part)
@@ -156,7 +159,8 @@ func (s *Server) fillForm(ctx context.Context, tab *browser.Tab, form autofill.F
 
 func explainUnfilled(err error) error {
 	switch {
-	case errors.Is(err, page.ErrScripted), errors.Is(err, page.ErrMocked), errors.Is(err, page.ErrUnwatched):
+	case errors.Is(err, page.ErrScripted), errors.Is(err, page.ErrMocked), errors.Is(err, page.ErrUnwatched),
+		errors.Is(err, page.ErrWorker):
 		return phrase.New("An agent’s script or mock may be in this page. Reload it, or open it in a new tab, and fill it again.")
 	case errors.Is(err, autofill.ErrWrongField):
 		return phrase.New("A password is only filled into a password field. If the page shows it, hide it again.")

@@ -36,6 +36,7 @@ func (v *viewer) state() State {
 	state := State{
 		Lang: s.Settings.Get().Lang, Browser: s.describeOwn(browsers[0]), HeldAll: controlled.HoldAll, Downloads: v.downloads(),
 	}
+	state.Browser.SignedOut = slices.ContainsFunc(browsers, func(b browser.Info) bool { return b.Traits.SignedOut })
 	state.SettingsFile, state.Profiles = s.settingsFindings(), s.Settings.Get().Profiles
 	for _, agent := range controlled.Agents {
 		if !agent.Away {
@@ -45,8 +46,8 @@ func (v *viewer) state() State {
 	for _, request := range controlled.Requests {
 		state.Requests = append(state.Requests, Ask(request))
 	}
-	for _, approval := range controlled.Approvals {
-		state.Approvals = append(state.Approvals, Approval(approval))
+	for _, a := range controlled.Approvals {
+		state.Approvals = append(state.Approvals, Approval{a.ID, a.Agent, a.Site, a.SignIn, string(a.Topic), a.From, a.Text})
 	}
 
 	s.mu.Lock()
@@ -105,7 +106,7 @@ func (v *viewer) describeLocked(tab *browser.Tab, controlled control.TabState) T
 		Blank:          info.URL == browser.Blank && tab.Opener == nil && controlled.Owner == "",
 		BadCertificate: slices.Contains(notes.distrusted, hostOf(info.URL)),
 		Owner:          controlled.Owner, Held: controlled.Held, Hold: controlled.Hold, Ask: (*Ask)(controlled.Ask),
-		Activity: notes.activity, Alterations: s.alterationsOf(tab),
+		Activity: notes.activity, Alterations: s.alterationsOf(tab), Sealed: controlled.Sealed,
 	}
 	if controlled.Activity != nil {
 		described.Activity = s.describeActivity(controlled.Activity)

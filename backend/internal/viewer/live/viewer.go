@@ -27,6 +27,8 @@ const (
 type viewer struct {
 	*connection
 	server *Server
+	// device is the id of a paired device, and local is set for a viewer that is on none.
+	device string
 	local  bool
 
 	ordered  queue
@@ -51,9 +53,10 @@ type viewer struct {
 	release func()
 }
 
-func newViewer(c *connection, s *Server, local bool) *viewer {
+func newViewer(c *connection, s *Server, device string) *viewer {
+	local := device == ""
 	v := &viewer{
-		connection: c, server: s, local: local, choosers: map[*browser.Tab]seenChooser{},
+		connection: c, server: s, device: device, local: local, choosers: map[*browser.Tab]seenChooser{},
 		commands: make(chan struct{}, maxCommands), frames: stream.NewReceiver(local),
 	}
 	v.person.Hear = v.hear
