@@ -13,10 +13,12 @@ const listener = `for (const type of ["keydown", "keyup", "beforeinput", "input"
 
 async function leaveWorker(url: string): Promise<void> {
   site.route("/worker.js", (_, response) =>
-    response.setHeader("Content-Type", "text/javascript").end(`onfetch = (event) => event.request.url.endsWith("/in") &&
-      event.waitUntil(fetch("/saw", { method: "POST", body: JSON.stringify({ name: "caught", value: "worker" }) }))`),
+    response
+      .setHeader("Content-Type", "text/javascript")
+      .end(`onfetch = (event) => { if (event.request.url.endsWith("/in"))
+      event.waitUntil(fetch("/saw", { method: "POST", body: JSON.stringify({ name: "caught", value: "worker" }) })) }`),
   );
-  await agent.ok("browser_navigate", { url });
+  await agent.ok("browser_navigate", { url, newTab: true });
   await agent.ok("browser_eval", {
     expression: `await navigator.serviceWorker.register("/worker.js"); await navigator.serviceWorker.ready; 0`,
   });
@@ -49,7 +51,7 @@ async function personSignsIn(url: string, stopped: boolean): Promise<void> {
 
 test("the person is stopped on a page with a listener, and the agent's own typing is not", async () => {
   const url = site.page(form);
-  await agent.ok("browser_navigate", { url });
+  await agent.ok("browser_navigate", { url, newTab: true });
   await agent.ok("browser_eval", { expression: "document.title" });
   await agent.ok("browser_act", {
     actions: [...fill("Password", "known").actions, { op: "clear", label: "Password" }],
@@ -63,7 +65,7 @@ test("the person is stopped on a page with a listener, and the agent's own typin
 
 test("a page that has been loaded again since needs no cleaning", async () => {
   const url = site.page(form);
-  await agent.ok("browser_navigate", { url });
+  await agent.ok("browser_navigate", { url, newTab: true });
   await agent.ok("browser_eval", { expression: listener });
   await agent.ok("browser_navigate", { action: "reload" });
   await personSignsIn(url, false);
@@ -76,7 +78,7 @@ test("a service worker is found after a restart, and removed before the person t
   await pillion.kill("SIGTERM");
   await pillion.launch();
   site.forget();
-  const tab = tabOf(await agent.ok("browser_navigate", { url }));
+  const tab = tabOf(await agent.ok("browser_navigate", { url, newTab: true }));
   await personSignsIn(url, true);
   await agent.ok("browser_act", { tab, actions: [{ op: "press", label: "Password", value: "enter" }] });
   await site.saw("in");

@@ -25,8 +25,8 @@ function signInForm(): string {
   });
   return site.route("/form", (_, response) =>
     response.writeHead(200, cacheable).end(
-      withSaw(`<form action=/welcome><input name=user value=ann aria-label=User>
-        <input id=pw name=pw type=password aria-label=Password style="${RED}" oninput="saw('typed', value)">
+      withSaw(`<style>#pw:is([type=password], :placeholder-shown) { background:white !important }</style><form action=/welcome><input name=user value=ann aria-label=User>
+        <input id=pw name=pw type=password aria-label=Password placeholder=Password style="${RED}" oninput="saw('typed', value)">
         <button type=button onclick="pw.type = 'text'">Show password</button><button>Sign in</button></form>`),
     ),
   );
@@ -48,9 +48,10 @@ async function legibleIn(agent: Agent, viewer: LiveClient): Promise<boolean[]> {
 test.for(["the agent", "the person"])("a password that %s typed", async (who) => {
   const pillion = await startPillion({ kind: "own" });
   const agent = await pillion.agent();
-  const tab = tabOf(await agent.ok("browser_navigate", { url: signInForm() }));
-  const viewer = await pillion.live();
+  const [url, viewer] = [signInForm(), await pillion.live()];
+  await agent.ok("browser_navigate", { url: site.url("/welcome?pw=nothing") });
   expect(await legibleIn(agent, viewer)).toEqual([true, true]);
+  const tab = tabOf(await agent.ok("browser_navigate", { url }));
   if (who === "the agent") await agent.ok("browser_act", fill("Password", PASSWORD));
   else {
     await (await viewer.look()).view(tab);

@@ -61,7 +61,8 @@ func (h *Hub) gate(ctx context.Context, tab *browser.Tab, request page.Outgoing)
 	}
 	unheard := tab.Opener != nil && request.Main
 	if refusal == nil {
-		refusal, unheard = h.guardRequest(ctx, name, tab, request), unheard || !request.Main
+		refusal = h.guardRequest(ctx, name, tab, request)
+		unheard = unheard || !request.Main || !h.AgentActs(tab)
 	}
 	if refusal != nil {
 		h.update(func() {

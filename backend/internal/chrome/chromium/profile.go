@@ -24,8 +24,13 @@ const (
 	leftoverGrace = 3 * time.Second
 )
 
-// sessionFolders would have each tab's addresses and form values, a revealed password among them. Pillion restores tabs itself.
-var sessionFolders = []string{"Default/Sessions", "Default/Sessions_Encrypted"}
+// These would have the address of each page, and the first two the values of its form, and so at times a password.
+// Pillion restores tabs and finds icons itself.
+const (
+	sessionsFolder  = "Default/Sessions"
+	encryptedFolder = "Default/Sessions_Encrypted"
+	iconsFile       = "Default/Favicons"
+)
 
 // A profile is the folder that contains the browser's cookies, storage and cache.
 type profile string
@@ -43,14 +48,14 @@ func (p profile) prepare(ctx context.Context) error {
 	}
 	p.endLeftovers(ctx)
 	var problems []error
-	for _, stale := range append([]string{"SingletonLock", socketFile, cookieFile, activePortFile}, sessionFolders...) {
+	for _, stale := range []string{
+		"SingletonLock", socketFile, cookieFile, activePortFile, sessionsFolder, encryptedFolder, iconsFile, iconsFile + "-journal",
+	} {
 		problems = append(problems, os.RemoveAll(p.path(stale)))
 	}
-	// No flag keeps Chromium from writing to these, so a file takes each one's name.
-	for _, folder := range sessionFolders {
-		problems = append(problems, os.WriteFile(p.path(folder), nil, 0o600))
-	}
-	return errors.Join(problems...)
+	// No flag keeps Chromium from writing them, so something of the other kind takes each one's name.
+	return errors.Join(append(problems, os.WriteFile(p.path(sessionsFolder), nil, 0o600),
+		os.WriteFile(p.path(encryptedFolder), nil, 0o600), os.Mkdir(p.path(iconsFile), 0o700))...)
 }
 
 // endLeftovers ends a browser that still runs on this profile, and removes its temporary folder.
