@@ -7,7 +7,7 @@ import { fill, PASSWORD } from "./web.ts";
 
 const { pillion, site, agent, arrive } = useViewer();
 const form = `<form action=/in method=post><input id=user aria-label=User oninput="saw('user', value)">
-  <input id=pw name=pw type=password aria-label=Password oninput="saw('typed', value)"></form>${LAYOUT}`;
+  <input id=pw name=pw type=password aria-label=Password oninput="saw('typed', value)"><button>Sign in</button></form>${LAYOUT}`;
 const listener = `for (const type of ["keydown", "keyup", "beforeinput", "input", "paste"])
   addEventListener(type, (e) => e.target.id === "pw" && e.key !== "Control" && !e.ctrlKey && saw("caught", type), true); 0`;
 
@@ -80,6 +80,7 @@ test("a service worker is found after a restart, and removed before the person t
   site.forget();
   const tab = tabOf(await agent.ok("browser_navigate", { url, newTab: true }));
   await personSignsIn(url, true);
+  await agent.ok("browser_snapshot", { tab });
   await agent.ok("browser_act", { tab, actions: [{ op: "press", label: "Password", value: "enter" }] });
   await site.saw("in");
   expect(site.seen("caught")).toEqual([]);
