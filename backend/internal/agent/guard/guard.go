@@ -92,6 +92,10 @@ func (g *Guard) Shown(reader string, page Source, text, echoed string) {
 	}
 	signedIn, own := g.signedInParty(page), map[uint64]bool{}
 	g.with(reader, func(r *reading) {
+		// Pillion does not see the person's visits there, and a tab that they lend is one.
+		if page.Jar.Personal {
+			r.visited[policy.HostPort(page.URL)] = true
+		}
 		for one := range marksIn(echoed + " " + r.sent) {
 			own[one.hash] = true
 		}

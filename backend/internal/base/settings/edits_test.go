@@ -47,6 +47,7 @@ func TestAnUnknownKeyIsReportedAndRefusesNothing(t *testing.T) {
 	assert.Equal(t, []UnknownKey{{2, "board"}, {3, "_allowFileUrls"}}, store.Findings().UnknownKeys)
 }
 
+//nolint:misspell // The misspellings are the test.
 func TestANearMissOfARestrictionBreaksTheFile(t *testing.T) {
 	for written, meant := range map[string]string{
 		"aproval": "approval", "approvals": "approval", "apporval": "approval", "allowEvl": "allowEval", "Allow_Evals": "allowEval",

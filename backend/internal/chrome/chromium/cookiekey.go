@@ -24,7 +24,9 @@ const (
 	parkedFolder = "PillionCookies"
 )
 
-var cookieFiles = []string{"Default/Cookies", "Default/Cookies-journal", "Default/Network/Cookies", "Default/Network/Cookies-journal"}
+var cookieFiles = []string{
+	"Default/Cookies", "Default/Cookies-journal", "Default/Network/Cookies", "Default/Network/Cookies-journal",
+}
 
 // Keychain is the system's key store.
 type Keychain interface {

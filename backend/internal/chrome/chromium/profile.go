@@ -49,7 +49,8 @@ func (p profile) prepare(ctx context.Context) error {
 	p.endLeftovers(ctx)
 	var problems []error
 	for _, stale := range []string{
-		"SingletonLock", socketFile, cookieFile, activePortFile, sessionsFolder, encryptedFolder, iconsFile, iconsFile + "-journal",
+		"SingletonLock", socketFile, cookieFile, activePortFile,
+		sessionsFolder, encryptedFolder, iconsFile, iconsFile + "-journal",
 	} {
 		problems = append(problems, os.RemoveAll(p.path(stale)))
 	}

@@ -1,15 +1,18 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net"
 	"net/netip"
+	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"golang.org/x/net/http/httpproxy"
 
 	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/guard"
@@ -121,7 +124,8 @@ func (d *Daemon) urls() policy.URLs {
 // resolve looks a name up for the guard, unless the browser would ask somebody else than this computer's resolver.
 func (d *Daemon) resolve(ctx context.Context, name string) []netip.Addr {
 	current := d.settings.Get()
-	if !current.Guard || current.Proxy != "" || slices.ContainsFunc(current.ChromiumArgs, func(flag string) bool {
+	proxy := cmp.Or(current.Proxy, httpproxy.FromEnvironment().HTTPSProxy, os.Getenv("all_proxy"))
+	if !current.Guard || proxy != "" || slices.ContainsFunc(current.ChromiumArgs, func(flag string) bool {
 		return strings.Contains(flag, "-proxy-") || strings.Contains(flag, "-host-r")
 	}) {
 		return nil

@@ -17,7 +17,8 @@ var (
 
 // checkTrusted refuses a paired device that the person has not allowed their saved sign-ins and flows.
 func (v *viewer) checkTrusted() error {
-	if v.local || slices.ContainsFunc(v.server.Sharing.Status().Devices, func(d Device) bool { return d.ID == v.device && d.Trusted }) {
+	isTrusted := func(d Device) bool { return d.ID == v.device && d.Trusted }
+	if v.local || slices.ContainsFunc(v.server.Sharing.Status().Devices, isTrusted) {
 		return nil
 	}
 	return errUntrusted

@@ -42,9 +42,8 @@ type Verdict struct {
 }
 
 func (v handOffCommands) approve(_ context.Context, args Verdict) error {
-	if args.Answer != string(control.NotNow) && slices.ContainsFunc(v.server.Control.State().Approvals, func(a control.Approval) bool {
-		return a.ID == args.ID && a.Topic == control.AboutFlow
-	}) {
+	changesFlow := func(a control.Approval) bool { return a.ID == args.ID && a.Topic == control.AboutFlow }
+	if args.Answer != string(control.NotNow) && slices.ContainsFunc(v.server.Control.State().Approvals, changesFlow) {
 		if err := v.checkTrusted(); err != nil {
 			return err
 		}

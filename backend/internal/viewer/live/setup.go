@@ -49,7 +49,8 @@ func (v setupCommands) clearData(ctx context.Context, _ none) error {
 	return s.Own.ClearData(ctx, func() error {
 		defer s.update(func() { s.closed = nil })
 		return errors.Join(s.recent.Clear(), s.Timeline.Clear(), s.Control.Guard().Clear(func(id string) bool {
-			return slices.ContainsFunc(s.Browsers.Browsers(), func(b browser.Info) bool { return b.ID == id && b.Kind != driver.Own })
+			isOthers := func(b browser.Info) bool { return b.ID == id && b.Kind != driver.Own }
+			return slices.ContainsFunc(s.Browsers.Browsers(), isOthers)
 		}))
 	})
 }
