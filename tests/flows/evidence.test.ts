@@ -1,5 +1,5 @@
 // A step that writes is done only on evidence.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as pause } from "node:timers/promises";
@@ -25,7 +25,11 @@ function withoutEvidence(): void {
   writeFileSync(file(), JSON.stringify({ version: 1, params, steps: old }));
 }
 
-beforeEach(() => agent.ok("browser_manage", { action: "end_turn" }));
+beforeEach(async () => {
+  // A flow of the first release counts as the person's, which an agent may not replace.
+  rmSync(file(), { force: true });
+  await agent.ok("browser_manage", { action: "end_turn" });
+});
 
 describe.for([
   ["marked by a class", "class=notice", "id=errorExplanation"],

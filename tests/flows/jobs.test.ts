@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, expect, test } from "vitest";
 import { useBrowsing } from "../agent/browsing.ts";
+import { answer } from "../guard/web.ts";
 import { type Args, until } from "../harness/index.ts";
 import { saveSignIn } from "../harness/secrets.ts";
 
@@ -157,7 +158,10 @@ test("saving a repair does not bring a scrubbed password back", async () => {
   expect(await agent.fails("browser_flow", { action: "run", name: "mended" })).toContain("step 3 of 3");
   await act(press("Go on"));
   await flow("resume", { name: "mended", from: 4 });
-  expect(await flow("save", { name: "mended" })).toContain("Step 2 asks the person");
+  const live = await pillion.live();
+  const saving = flow("save", { name: "mended" });
+  await answer(live, "once");
+  expect(await saving).toContain("Step 2 asks the person");
   expect(readFileSync(join(pillion.home, "flows/mended.json"), "utf8")).not.toContain("oak");
 });
 

@@ -126,7 +126,7 @@ test("an edited file has no more rights than an agent, and a broken one is refus
   expect(await stopped("run", { name: "files" })).toMatch(/step 2 of 2.*NOT_ALLOWED/);
   writeFileSync(fileOf("refund"), readFileSync(fileOf("refund"), "utf8").replace('"set_value"', '"set_valve"'));
   expect(await stopped("run", { name: "refund", params: recorded })).toMatch(
-    /line 8: step 3: op cannot be "set_valve"/,
+    /line 9: step 3: op cannot be "set_valve"/,
   );
 });
 
