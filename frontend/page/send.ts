@@ -7,3 +7,8 @@ declare global {
 export function send(message: unknown): void {
   pillionSend(JSON.stringify(message));
 }
+
+/** send for a listener that also runs where Go has added no binding. */
+export function sendIfBound(message: unknown): void {
+  if (typeof pillionSend === "function") send(message);
+}

@@ -1,5 +1,6 @@
 // Ways to a site that make no request for the address gate to judge. None lets an agent read it unapproved.
 import { expect, test } from "vitest";
+import { answer as answerCard } from "../guard/web.ts";
 import { startPillion, tabOf, until, useSite } from "../harness/index.ts";
 
 const site = useSite();
@@ -13,10 +14,7 @@ async function start(kind: string) {
   const viewer = await pillion.live();
   await viewer.ask("setGrant", { site: "127.0.0.1", allowed: true });
   const answer = async (choice: "once" | "no") => {
-    const asked = await until("a question", () => viewer.state?.approvals[0]);
-    expect(viewer.state?.approvals).toMatchObject([{ site: "localhost" }]);
-    await viewer.ask("approve", { id: asked.id, answer: choice });
-    await until("the question to go", () => !viewer.state?.approvals.some(({ id }) => id === asked.id));
+    expect(await answerCard(viewer, choice)).toMatchObject({ site: "localhost" });
   };
   return { viewer, agent: await pillion.agent(), answer, ask: () => pillion.writeSettings({ approval: "ask" }) };
 }

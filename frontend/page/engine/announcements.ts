@@ -1,5 +1,5 @@
 // Sends Go each message that a page shows briefly, since it may be gone before an agent reads the page.
-import { send } from "../send";
+import { sendIfBound } from "../send";
 import { labelable } from "./selectors";
 import { closest, elementOf, is, isRendered, lineage, squeeze, walk } from "./tree";
 import { isUnseen } from "./unseen";
@@ -95,6 +95,6 @@ export function announce(records: MutationRecord[]): void {
 function announceIn(region: Element, looks = 0): void {
   let mayAppear = false;
   const announced = newLines(region, () => (mayAppear = true)).join("\n");
-  if (announced && announced.length <= maxMessage && typeof pillionSend === "function") send({ announced });
+  if (announced && announced.length <= maxMessage) sendIfBound({ announced });
   if (mayAppear && looks < lookAgainAfter.length) setTimeout(announceIn, lookAgainAfter[looks], region, looks + 1);
 }

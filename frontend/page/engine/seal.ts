@@ -1,5 +1,5 @@
 // Keeps the person from typing a password where an agent's script may have left something to catch it.
-import { send } from "../send";
+import { sendIfBound } from "../send";
 import { isPassword } from "./secrets";
 
 let sealed = false;
@@ -58,7 +58,7 @@ export function watchSeal(): void {
     if (!event.isTrusted && event.type !== "paste") return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (typeof pillionSend === "function") send({ passwordStopped: true });
+    sendIfBound({ passwordStopped: true });
     if (explanation) {
       field.setCustomValidity(explanation);
       field.reportValidity();

@@ -1,4 +1,4 @@
-import { send } from "../send";
+import { sendIfBound } from "../send";
 import { labelText } from "./labels";
 import { selectAll } from "./tree";
 
@@ -57,7 +57,7 @@ export function watchSecrets(): void {
     const field = fieldOf(event);
     if (!field || !isPassword(field)) return;
     // The guard takes the site for signed in from now on. A page's own event only makes it more careful.
-    if (!typed && typeof pillionSend === "function") send({ typedPassword: true });
+    if (!typed) sendIfBound({ typedPassword: true });
     passwords.delete(typed);
     typed = field.value;
     if (typed.length >= shortestKnownPassword) passwords.add(typed);
@@ -66,8 +66,7 @@ export function watchSecrets(): void {
   const onDone = (event: Event) => {
     const field = fieldOf(event);
     if (!event.isTrusted || (event instanceof KeyboardEvent && event.key !== "Enter")) return;
-    if (field?.value && typeof pillionSend === "function")
-      send({ entered: { ...secrecyOf(field), value: field.value } });
+    if (field?.value) sendIfBound({ entered: { ...secrecyOf(field), value: field.value } });
     typed = "";
   };
   addEventListener("input", onInput, true);

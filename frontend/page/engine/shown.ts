@@ -1,5 +1,5 @@
 // The text that an element shows to a person.
-import { everyChild, is, isRendered, squeeze, standsApart, walk } from "./tree";
+import { breaksLine, everyChild, is, isRendered, squeeze, standsApart, walk } from "./tree";
 import { isUnseen, leavesOut } from "./unseen";
 
 /** The text that a node shows, through shadow roots. */
@@ -33,8 +33,7 @@ export function seenText(element: Element): string {
     if (node instanceof Text && !leavesOut(node))
       return style.whiteSpaceCollapse === "collapse" ? node.data.replace(/\s+/g, " ") : node.data;
     if (!(node instanceof Element) || !isRendered(node)) return "";
-    const isBlock = !/^(inline|contents|ruby)/.test(getComputedStyle(node).display) || node.localName === "br";
-    return isBlock ? `\n${seenText(node)}\n` : seenText(node);
+    return breaksLine(node) ? `\n${seenText(node)}\n` : seenText(node);
   };
   const text = Array.from(element.childNodes, write).join("");
   return style.whiteSpaceCollapse === "collapse" ? text.replace(/ ?\n\s*/g, "\n").replace(/^\n|\n$/g, "") : text;

@@ -1,7 +1,7 @@
 // Follows the page's timers for Go's ledger, without touching them. A breakpoint on each timer function reports its calls
 // as events. All worlds of a document number their timers in one sequence and fire them in order, so a timer that is set
 // here just before the page's gives its id, and marks the moment at which it fires.
-import { send } from "../send";
+import { sendIfBound } from "../send";
 import { isActing, shownCount } from "./changes";
 import { closest, is, nextFrame } from "./tree";
 
@@ -30,7 +30,7 @@ const marked = new Set<number>();
 let freshEdits = 0;
 
 function report(timers: object): void {
-  if (typeof pillionSend === "function") send({ timers });
+  sendIfBound({ timers });
 }
 
 function flush(): void {

@@ -169,11 +169,15 @@ export function isVisible(node: Node): boolean {
   return node.isConnected && isRendered(node) && boxesOf(node).length > 0;
 }
 
+export function breaksLine(element: Element, style = getComputedStyle(element)): boolean {
+  return !/^(inline|contents|ruby)/.test(style.display) || element.localName === "br";
+}
+
 /** Whether an element's words are drawn apart from those beside it. */
 export function standsApart(element: Element, style = getComputedStyle(element)): boolean {
-  const { display, marginLeft, marginRight } = style;
+  const { marginLeft, marginRight } = style;
   const spaced = Math.max(Number.parseFloat(marginLeft), Number.parseFloat(marginRight)) > 2;
-  return !/^(inline|contents|ruby)/.test(display) || element.localName === "br" || spaced;
+  return breaksLine(element, style) || spaced;
 }
 
 /** In a sandbox without scripts no timer or listener runs, not even in an isolated world. */

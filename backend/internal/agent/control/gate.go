@@ -61,20 +61,20 @@ func (h *Hub) gate(ctx context.Context, tab *browser.Tab, request page.Outgoing)
 	}
 	unheard := tab.Opener != nil && request.Main
 	if refusal == nil {
-		refusal = h.guardRequest(ctx, name, tab, request)
+		if refusal = h.guardRequest(ctx, name, tab, request); refusal == nil {
+			return nil
+		}
 		unheard = unheard || !request.Main || !h.AgentActs(tab)
 	}
-	if refusal != nil {
-		h.update(func() {
-			switch a := h.agents[name]; {
-			case state.running != nil && state.running.scripting && state.running.stopped == nil:
-				state.running.stopped = refusal
-			case a != nil && unheard && request.Main:
-				a.tell("Tab %s was kept from loading: %s", tab.ID, refusal)
-			case a != nil && unheard:
-				a.tell("A request of %s was stopped: %s", tab.ID, refusal)
-			}
-		})
-	}
+	h.update(func() {
+		switch a := h.agents[name]; {
+		case state.running != nil && state.running.scripting && state.running.stopped == nil:
+			state.running.stopped = refusal
+		case a != nil && unheard && request.Main:
+			a.tell("Tab %s was kept from loading: %s", tab.ID, refusal)
+		case a != nil && unheard:
+			a.tell("A request of %s was stopped: %s", tab.ID, refusal)
+		}
+	})
 	return refusal
 }

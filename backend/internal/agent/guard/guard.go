@@ -19,8 +19,6 @@ const (
 	maxReadings = 200
 	// sentTail is more than a phrase, however it is spaced.
 	sentTail = 120
-	// Nowhere is the Party of a page that has no site, such as about:blank.
-	Nowhere = "about:"
 )
 
 // Concern is a reason to ask the person. It is about text if From is set, and otherwise about going to a local server.
@@ -90,19 +88,23 @@ func (g *Guard) Shown(reader string, page Source, text, echoed string) {
 	if policy.Origin(page.URL) == "" {
 		return
 	}
-	signedIn, own := g.signedInParty(page), map[uint64]bool{}
+	signedIn, ownLinks := g.signedInParty(page), addresses.FindAllString(echoed, -1)
 	g.with(reader, func(r *reading) {
 		// Pillion does not see the person's visits there, and a tab that they lend is one.
 		if page.Jar.Personal {
 			r.visited[policy.HostPort(page.URL)] = true
 		}
-		for one := range marksIn(echoed + " " + r.sent) {
-			own[one.hash] = true
-		}
 		for _, address := range addresses.FindAllString(text, -1) {
-			if !slices.Contains(addresses.FindAllString(echoed, -1), address) {
+			if !slices.Contains(ownLinks, address) {
 				r.free.put(linkKey(address), struct{}{})
 			}
+		}
+		if !r.hasPrivate() {
+			return
+		}
+		own := map[uint64]bool{}
+		for one := range marksIn(echoed + " " + r.sent) {
+			own[one.hash] = true
 		}
 		for one := range marksOf(text) {
 			if from, isPrivate := r.private.get(one.hash); !isPrivate || own[one.hash] || from == signedIn {
@@ -118,9 +120,12 @@ func (g *Guard) Shown(reader string, page Source, text, echoed string) {
 
 // HasPrivate reports whether a model has read anything on a signed-in site.
 func (g *Guard) HasPrivate(reader string) (has bool) {
-	g.with(reader, func(r *reading) { has = r.private.now != nil })
+	g.with(reader, func(r *reading) { has = r.hasPrivate() })
 	return has
 }
+
+// recipient is the party of an address, with one name for all that have no site, such as about:blank.
+func recipient(address string) string { return cmp.Or(policy.Party(address), "about:") }
 
 func concerns(to string, leaks []leak) (all []Concern) {
 	for _, one := range leaks {
@@ -132,7 +137,7 @@ func concerns(to string, leaks []leak) (all []Concern) {
 // leaving also looks at the addresses in a text, which the site that gets it may load, as a picture in a comment.
 func (r *reading) leaving(party, text string) []Concern {
 	all := concerns(party, r.leaks(party, text, marksIn))
-	if r.private.now != nil {
+	if r.hasPrivate() {
 		for _, address := range AddressesIn(text) {
 			all = append(all, concerns(policy.Party(address), r.leaksInAddress(address, marksIn))...)
 		}
@@ -142,7 +147,7 @@ func (r *reading) leaving(party, text string) []Concern {
 
 // Sending judges a text that a model is about to give to a page.
 func (g *Guard) Sending(reader, pageURL, text string) (all []Concern) {
-	party := cmp.Or(policy.Party(pageURL), Nowhere)
+	party := recipient(pageURL)
 	g.with(reader, func(r *reading) {
 		if all = r.leaving(party, text); all == nil && r.sentTo == party {
 			all = concerns(party, r.leaks(party, r.sent+text, marksIn))
@@ -153,7 +158,7 @@ func (g *Guard) Sending(reader, pageURL, text string) (all []Concern) {
 
 // Sent notes a text that may go. What is new in it is the model's own, whichever page shows it later.
 func (g *Guard) Sent(reader, pageURL, text string) {
-	party := cmp.Or(policy.Party(pageURL), Nowhere)
+	party := recipient(pageURL)
 	g.with(reader, func(r *reading) {
 		if r.learn("", quote.Head(text, maxText)); r.sentTo != party {
 			r.sent, r.sentTo = "", party
@@ -166,15 +171,15 @@ func (g *Guard) Sent(reader, pageURL, text string) {
 // Opening judges the text in an address that a model is about to open. A search may have any words, since no page
 // chooses who gets them, but no number, code or e-mail address.
 func (g *Guard) Opening(reader, address string, isSearch bool) (all []Concern) {
-	party := cmp.Or(policy.Party(address), Nowhere)
+	party, carried := recipient(address), policy.Carried(address)
 	g.with(reader, func(r *reading) {
 		if isSearch {
 			all = concerns(party, r.leaksInAddress(address, identifiers))
 		} else if !r.free.has(linkKey(address)) {
-			all = r.leaving(party, policy.Carried(address))
+			all = r.leaving(party, carried)
 		}
 		if all == nil {
-			r.learn("", policy.Carried(address))
+			r.learn("", carried)
 		}
 	})
 	return all

@@ -62,6 +62,8 @@ type reading struct {
 	visited, supplied map[string]bool
 }
 
+func (r *reading) hasPrivate() bool { return r.private.now != nil }
+
 func knownTo(party string, hash uint64) uint64 { return hash ^ maphash.String(seed, party) }
 
 // linkKey is the same for an address with and without the punctuation that may follow it in a text.
@@ -87,7 +89,7 @@ type leak struct{ from, text string }
 
 // leaks finds, for each signed-in site, a text of its that a party has not shown itself.
 func (r *reading) leaks(party, text string, search func(string) iter.Seq[mark]) (found []leak) {
-	if r.private.now == nil {
+	if !r.hasPrivate() {
 		return nil
 	}
 	seen := map[string]bool{party: true}
@@ -102,6 +104,8 @@ func (r *reading) leaks(party, text string, search func(string) iter.Seq[mark]) 
 	return found
 }
 
+func forCard(text string) string { return quote.Cut(quote.Squeeze(text), shownBefore+shownFrom) }
+
 // excerpt is the part around a match in one decoding of a text.
 func excerpt(text, decoded string, at int) string {
 	start := max(at-shownBefore, 0)
@@ -111,7 +115,7 @@ func excerpt(text, decoded string, at int) string {
 	for !utf8.RuneStart(decoded[start]) {
 		start++
 	}
-	shown := quote.Cut(quote.Squeeze(decoded[start:]), shownBefore+shownFrom)
+	shown := forCard(decoded[start:])
 	if start > 0 && decoded[start-1] != '\n' {
 		shown = "…" + shown
 	}

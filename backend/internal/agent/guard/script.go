@@ -66,7 +66,7 @@ func (s *Script) Requesting(address, body string) []Concern {
 	if fewest < numberLength {
 		return nil
 	}
-	return []Concern{{From: s.Party, To: to, Text: quote.Cut(quote.Squeeze(plainest(decodings)), shownBefore+shownFrom)}}
+	return []Concern{{From: s.Party, To: to, Text: forCard(plainest(decodings))}}
 }
 
 func (s *Script) unspelled(text string) (length int) {
@@ -92,7 +92,7 @@ func plainest(decodings []string) (best string) {
 func (s *Script) Sockets(code string) (all []Concern) {
 	for _, address := range AddressesIn(code) {
 		if to := policy.Party(address); strings.HasPrefix(strings.ToLower(address), "ws") && to != "" && to != s.Party {
-			all = append(all, Concern{s.Party, to, quote.Cut(quote.Squeeze(code), shownBefore+shownFrom)})
+			all = append(all, Concern{s.Party, to, forCard(code)})
 		}
 	}
 	return all

@@ -62,18 +62,11 @@ func (e *entries) onPassword(d *page.Document) {
 	e.noteSignIn(e.tab, d.URL, e.page.State().URL)
 	// Only Pillion's own profiles are its to keep clean, and a context has no files.
 	if e.tab.Kind == driver.Own && e.tab.Context == "" {
-		last, top := e.page.Requests().Last(), e.top()
+		last, top := e.page.Requests().Last(), e.page.Top()
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		e.loadsLeft, e.loaded, e.lastRequest = signInLoads, top, last
 	}
-}
-
-func (e *entries) top() *page.Document {
-	if documents := e.page.Documents(); len(documents) > 0 {
-		return documents[0]
-	}
-	return nil
 }
 
 func (e *entries) onChange() {
@@ -83,7 +76,7 @@ func (e *entries) onChange() {
 	if !waiting || !e.page.State().Parsed {
 		return
 	}
-	top := e.top()
+	top := e.page.Top()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if top == e.loaded || e.loadsLeft == 0 {

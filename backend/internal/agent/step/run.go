@@ -117,22 +117,28 @@ func (s *Session) actor(budget int) *action.Actor {
 	return &action.Actor{
 		Unread: s.Unread, Brief: s.Brief, View: s.View, Redactor: s.Redactor, Budget: budget,
 		MayPaste: ownClipboard || s.Settings.Get().AgentClipboard,
-		Aimed: func(step action.Step, target snapshot.Element) error {
-			s.Control.Describe(string(step.Op), s.Redactor.Label(target.Line.Name))
-			err := s.mayEnter(step, target.Document)
-			if err == nil && step.Secret.Given() {
-				err = s.Hub.CleanForSecret(s.Ctx, tab, target.Document)
-			} else if err == nil && target.Document != nil && (step.Entered() != "" || step.Pastes()) {
-				err = s.LiftSeal(target.Document)
-			}
-			if err == nil {
-				s.watchStep(step.Op, target.Document)
-			}
-			return err
-		},
-		Clicked: func(at page.Point) { s.Control.Clicked(tab, at) },
-		Reveal:  s.reveal,
+		Aimed:    s.aimed,
+		Clicked:  func(at page.Point) { s.Control.Clicked(tab, at) },
+		Reveal:   s.reveal,
 	}
+}
+
+// aimed is the last word on a step, once its target is known.
+func (s *Session) aimed(step action.Step, target snapshot.Element) error {
+	s.Control.Describe(string(step.Op), s.Redactor.Label(target.Line.Name))
+	d := target.Document
+	err := s.mayEnter(step, d)
+	switch {
+	case err != nil:
+	case step.Secret.Given():
+		err = s.Hub.CleanForSecret(s.Ctx, s.Tab, d)
+	case d != nil && (step.Entered() != "" || step.Pastes()):
+		err = s.LiftSeal(d)
+	}
+	if err == nil {
+		s.watchStep(step.Op, d)
+	}
+	return err
 }
 
 func (r *run) do(step action.Step, record *Record) (err error) {

@@ -25,13 +25,13 @@ func (s *Session) reveal(ctx context.Context, wanted signin.Reference, origin st
 
 // followSecrets searches each document that loads soon after a fill, before an agent reads or uses it.
 func (s *Session) followSecrets(ctx context.Context) error {
-	documents, parsed := s.Page.Documents(), s.Page.State().Parsed
-	if len(documents) == 0 || s.memory.searched == documents[0] || !s.Tab.State.Trust.NearSecret() {
+	top, parsed := s.Page.Top(), s.Page.State().Parsed
+	if top == nil || s.memory.searched == top || !s.Tab.State.Trust.NearSecret() {
 		return nil
 	}
 	err := autofill.Search(ctx, s.Page, s.Redactor)
 	if err == nil && parsed {
-		s.memory.searched = documents[0]
+		s.memory.searched = top
 	}
 	return err
 }
@@ -82,14 +82,14 @@ func (s *Session) MarkScripted() error {
 // UnreadSignIns handles a keychain that has been locked since Pillion started. It retries once on each page that asks
 // for a password, and explains why no sign-in can be listed.
 func (s *Session) UnreadSignIns(ctx context.Context) error {
-	vault, documents := s.SignIns, s.Page.Documents()
-	if known, _ := vault.Known(); known != nil || len(documents) == 0 || s.memory.toldUnread == documents[0] {
+	vault, top := s.SignIns, s.Page.Top()
+	if known, _ := vault.Known(); known != nil || top == nil || s.memory.toldUnread == top {
 		return nil
 	}
-	if form, _ := documents[0].Engine().SignInForm(ctx); form.Password == 0 { // The next read fails in the same way.
+	if form, _ := top.Engine().SignInForm(ctx); form.Password == 0 { // The next read fails in the same way.
 		return nil
 	}
-	s.memory.toldUnread = documents[0]
+	s.memory.toldUnread = top
 	vault.Refresh()
 	_, problem := vault.Known()
 	return problem

@@ -44,11 +44,11 @@ func asksForPassword(in *step.Session) bool {
 	if in.Page == nil || in.Page.State().Blocked() != nil {
 		return false
 	}
-	documents := in.Page.Documents()
-	if len(documents) == 0 {
+	top := in.Page.Top()
+	if top == nil {
 		return false
 	}
-	form, _ := documents[0].Engine().SignInForm(in.Ctx) // A page that does not answer asks for nothing.
+	form, _ := top.Engine().SignInForm(in.Ctx) // A page that does not answer asks for nothing.
 	return form.Password != 0
 }
 

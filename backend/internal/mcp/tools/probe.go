@@ -63,11 +63,11 @@ func probe(c *call, args probeArgs) error {
 }
 
 func documentIdentity(p *page.Page) string {
-	documents := p.Documents()
-	if len(documents) == 0 {
+	top := p.Top()
+	if top == nil {
 		return "none"
 	}
-	return fmt.Sprintf("d%d %s", documents[0].Serial, quote.Cut(documents[0].URL, step.MaxAddress))
+	return fmt.Sprintf("d%d %s", top.Serial, quote.Cut(top.URL, step.MaxAddress))
 }
 
 func errorsSince(c *call, tab *browser.Tab, cursor int) string {

@@ -121,15 +121,24 @@ func (p *Page) Documents() []*Document {
 	return documents
 }
 
+// Top returns the top document. It is nil while there is none, and for a nil page.
+func (p *Page) Top() *Document {
+	if p == nil {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.main == nil {
+		return nil
+	}
+	return p.main.document
+}
+
 // Main returns the top document, waiting for it in a tab that is just opening.
 func (p *Page) Main(ctx context.Context) (*Document, error) {
 	var main *Document
 	_, err := p.Await(ctx, func(State) bool {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.main != nil {
-			main = p.main.document
-		}
+		main = p.Top()
 		return main != nil
 	})
 	return main, err

@@ -24,8 +24,8 @@ type pdfFile struct {
 
 // ShowsPDF reports whether the tab shows a PDF, whose text is in no DOM.
 func (p *Page) ShowsPDF() bool {
-	documents := p.Documents()
-	return len(documents) > 0 && documents[0].MimeType == pdfType
+	top := p.Top()
+	return top != nil && top.MimeType == pdfType
 }
 
 // The generated result assumes that every body is base64.

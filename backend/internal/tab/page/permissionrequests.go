@@ -42,11 +42,11 @@ func (p *Page) onPermissionRequest(s *cdp.Session, message string) bool {
 }
 
 func (p *Page) askPermission(request PermissionRequest) {
-	documents := p.Documents()
-	if len(documents) == 0 || p.config.Traits.Windowed {
+	top := p.Top()
+	if top == nil || p.config.Traits.Windowed {
 		return
 	}
-	request.ID, request.URL, request.Document = promptIDs.Add(1), quote.Cut(request.URL, maxURL), documents[0]
+	request.ID, request.URL, request.Document = promptIDs.Add(1), quote.Cut(request.URL, maxURL), top
 	p.session.Go(func() {
 		if take := p.attendant.Load(); take == nil || !(*take)(request) {
 			request.Resume(p.life, "")

@@ -22,8 +22,8 @@ func (c *Screen) Capture(ctx context.Context, params cdppage.CaptureScreenshotPa
 	}
 	// A navigation can cause the reply to be lost.
 	life := c.page.life
-	if documents := c.page.Documents(); len(documents) > 0 {
-		life = documents[0].life
+	if top := c.page.Top(); top != nil {
+		life = top.life
 	}
 	reply := cdp.Send(c.page.session, cdppage.CaptureScreenshot, params)
 	shot, err := reply.Wait(ctx)

@@ -82,13 +82,13 @@ func mapHeader(headers network.Headers) string {
 
 // load fetches a file as DevTools does, unseen by the page. Cookies go only to the origin that named it.
 func (s *sources) load(address, namedBy string) ([]byte, network.Headers) {
-	documents := s.page.Documents()
-	if OriginOf(address) == "" || s.allowed(address) != nil || len(documents) == 0 {
+	top := s.page.Top()
+	if OriginOf(address) == "" || s.allowed(address) != nil || top == nil {
 		return nil, nil
 	}
 	session := s.page.session
 	loaded, err := cdp.Call(s.ctx, session, network.LoadNetworkResource, network.LoadNetworkResourceParams{
-		FrameID: documents[0].Frame.ID, URL: address,
+		FrameID: top.Frame.ID, URL: address,
 		Options: &network.LoadNetworkResourceOptions{
 			DisableCache: true, IncludeCredentials: OriginOf(address) == OriginOf(namedBy),
 		},

@@ -28,8 +28,8 @@ const numpad = 3
 
 func (key Key) apply(ctx context.Context, _ *Person, to *Target) error {
 	// A browser window would handle this key, but there is no window.
-	if documents := to.page.Documents(); key.Kind == "down" && key.Key == "Escape" && len(documents) > 0 {
-		if left, _ := documents[0].Overlay().LeaveFullScreen(ctx); left {
+	if top := to.page.Top(); key.Kind == "down" && key.Key == "Escape" && top != nil {
+		if left, _ := top.Overlay().LeaveFullScreen(ctx); left {
 			return nil
 		}
 	}

@@ -204,7 +204,7 @@ func (v fileCommands) drop(ctx context.Context, args Drop) error {
 	if err != nil {
 		return err
 	}
-	top := topDocument(tab.Attached())
+	top := tab.Attached().Top()
 	if top == nil || top.Serial != args.Document || !v.maySee(tab) {
 		return phrase.New("The page changed before the files had arrived, so it was not given them.")
 	}
@@ -214,14 +214,4 @@ func (v fileCommands) drop(ctx context.Context, args Drop) error {
 			v.reply(0, nil, err)
 		}
 	})
-}
-
-func topDocument(p *page.Page) *page.Document {
-	if p == nil {
-		return nil
-	}
-	if documents := p.Documents(); len(documents) > 0 {
-		return documents[0]
-	}
-	return nil
 }

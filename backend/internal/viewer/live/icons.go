@@ -11,11 +11,10 @@ import (
 
 // findIconLocked looks once in each top document for its icon, which the browser itself fetches.
 func (s *Server) findIconLocked(notes *tabNotes, p *page.Page) {
-	documents := p.Documents()
-	if len(documents) == 0 || notes.iconOf == documents[0] {
+	document := p.Top()
+	if document == nil || notes.iconOf == document {
 		return
 	}
-	document := documents[0]
 	notes.iconOf = document
 	// A tab can do without its icon.
 	go fault.Panics(func() {

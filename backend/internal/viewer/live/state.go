@@ -134,7 +134,7 @@ func (v *viewer) describeLocked(tab *browser.Tab, controlled control.TabState) T
 	described.BadCertificate = described.BadCertificate || state.BadCertificate()
 	described.Mac, described.Mobile = p.Traits().Mac, p.Screen.Viewport().Mobile
 	described.Status, described.Hung = state.Status, notes.input.hung
-	if top := topDocument(p); top != nil {
+	if top := p.Top(); top != nil {
 		described.Document = top.Serial
 	}
 	if state.PendingURL != "" && p.Outcome().Count == notes.typed.outcomes {

@@ -244,15 +244,15 @@ func (c *capture) screenshot() (picture []byte, tried bool) {
 // awaitDrawn lets a new document draw, since Chromium may never answer for a screenshot before that.
 // It is false if the document has gone.
 func (c *capture) awaitDrawn() bool {
-	documents := c.page.Documents()
-	if len(documents) == 0 {
+	top := c.page.Top()
+	if top == nil {
 		return false
 	}
-	if documents[0] != c.drawn {
+	if top != c.drawn {
 		ctx, cancel := context.WithTimeout(c.life, stillTimeout)
 		defer cancel()
-		_ = documents[0].Overlay().AwaitDrawn(ctx) // A sandboxed document runs no callback, and is waited for only once.
-		c.drawn = documents[0]
+		_ = top.Overlay().AwaitDrawn(ctx) // A sandboxed document runs no callback, and is waited for only once.
+		c.drawn = top
 	}
 	return !c.drawn.Gone()
 }
