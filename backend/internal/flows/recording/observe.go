@@ -74,13 +74,13 @@ func (r *Recording) before(ctx context.Context, tab *browser.Tab, view *snapshot
 
 // noteMove has the page note what the pointer opens from now on.
 func (r *Recording) noteMove(ctx context.Context, p *page.Page) {
-	documents, state := p.Documents(), p.State()
-	if len(documents) > 0 && state.Blocked() == nil && state.PendingURL == "" && r.mu.TryLock() {
+	top, state := p.Top(), p.State()
+	if top != nil && state.Blocked() == nil && state.PendingURL == "" && r.mu.TryLock() {
 		defer r.mu.Unlock()
-		if r.hovered != documents[0] {
+		if r.hovered != top {
 			ctx, cancel := context.WithTimeout(ctx, lookLimit)
 			defer cancel()
-			r.hovered = documents[0]
+			r.hovered = top
 			_ = r.hovered.Engine().WatchHovers(ctx) // Without it, no hover is kept there.
 		}
 	}
