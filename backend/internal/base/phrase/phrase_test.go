@@ -35,8 +35,14 @@ func TestARewordedErrorKeepsItsTextAndCause(t *testing.T) {
 var personal = []string{"live", "input", "upkeep"}
 
 func TestEveryMessageIsTranslated(t *testing.T) {
-	translations, err := os.ReadFile("../../../../frontend/src/text/messages.ts")
+	dictionaries, err := filepath.Glob("../../../../frontend/src/text/*.ts")
 	require.NoError(t, err)
+	var translations []byte
+	for _, path := range dictionaries {
+		text, err := os.ReadFile(path)
+		require.NoError(t, err)
+		translations = append(translations, text...)
+	}
 	paths, err := filepath.Glob("../../*/*/*.go")
 	require.NoError(t, err)
 	files, found := token.NewFileSet(), 0
@@ -57,7 +63,7 @@ func TestEveryMessageIsTranslated(t *testing.T) {
 				require.NoError(t, err, "%s: the code must be a literal", at)
 				code := constant.StringVal(literal.Value)
 				assert.Len(t, call.Args[1:], len(slots.FindAllString(code, -1)), "%s: give one argument for each slot", at)
-				assert.True(t, strings.Contains(string(translations), strconv.Quote(code)+":"), "%s: add %q to frontend/src/text/messages.ts", at, code)
+				assert.True(t, strings.Contains(string(translations), strconv.Quote(code)+":"), "%s: add %q to frontend/src/text", at, code)
 			}
 		}
 	}

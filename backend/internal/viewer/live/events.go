@@ -6,7 +6,6 @@ import (
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/viewer/input"
 	"pillion/backend/internal/viewer/recent"
-	"pillion/backend/internal/viewer/upkeep"
 )
 
 // An event is a message to a viewer. It travels as {"event": name, "data": …}.
@@ -138,45 +137,6 @@ type Approval struct {
 	Topic  string `json:"topic" enum:",text,local,flow"`
 	From   string `json:"from"`
 	Text   string `json:"text"`
-}
-
-// Setup is what the settings page shows. Only viewers on this computer get it.
-type Setup struct {
-	Version string `json:"version"`
-	// Clients names the hosts whose `pillion mcp` is running, whether or not they have called a tool.
-	Clients  []string          `json:"clients"`
-	Path     string            `json:"path"`
-	Settings settings.Settings `json:"settings"`
-	Grants   map[string]bool   `json:"grants"`
-	Browsers []Browser         `json:"browsers"`
-	Install  upkeep.Install    `json:"install"`
-	Requests []PairRequest     `json:"requests"`
-	Profiles []Profile         `json:"profiles"`
-	Sharing  SharingStatus     `json:"sharing"`
-	// Unapplied lists the settings that wait for the browser to restart.
-	Unapplied []string `json:"unapplied"`
-}
-
-// Browser is a browser that agents can name.
-type Browser struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-}
-
-// PairRequest is an extension that waits for the person's approval.
-type PairRequest struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
-	Code string `json:"code"`
-}
-
-// Profile is a paired extension.
-type Profile struct {
-	ID        string `json:"id"`
-	Name      string `json:"name"`
-	Connected bool   `json:"connected"`
-	// Problem says what to update when the extension and Pillion are incompatible.
-	Problem *phrase.Message `json:"problem"`
 }
 
 // Reply answers the command that carried this ID. ID 0 reports the failure of a command without one.

@@ -3,8 +3,25 @@ package live
 import (
 	"context"
 
+	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/chrome/bridge"
 )
+
+// PairRequest is an extension that waits for the person's approval.
+type PairRequest struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	Code string `json:"code"`
+}
+
+// Profile is a paired extension.
+type Profile struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Connected bool   `json:"connected"`
+	// Problem says what to update when the extension and Pillion are incompatible.
+	Problem *phrase.Message `json:"problem"`
+}
 
 func (s *Server) describeExtensions(setup *Setup) {
 	for _, request := range s.Bridge.Requests() {

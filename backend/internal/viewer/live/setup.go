@@ -9,7 +9,31 @@ import (
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/viewer/upkeep"
 )
+
+// Setup is what the settings page shows. Only viewers on this computer get it.
+type Setup struct {
+	Version string `json:"version"`
+	// Clients names the hosts whose `pillion mcp` is running, whether or not they have called a tool.
+	Clients  []string          `json:"clients"`
+	Path     string            `json:"path"`
+	Settings settings.Settings `json:"settings"`
+	Grants   map[string]bool   `json:"grants"`
+	Browsers []Browser         `json:"browsers"`
+	Install  upkeep.Install    `json:"install"`
+	Requests []PairRequest     `json:"requests"`
+	Profiles []Profile         `json:"profiles"`
+	Sharing  SharingStatus     `json:"sharing"`
+	// Unapplied lists the settings that wait for the browser to restart.
+	Unapplied []string `json:"unapplied"`
+}
+
+// Browser is a browser that agents can name.
+type Browser struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
 
 func (s *Server) setup() Setup {
 	setup := Setup{
