@@ -15,7 +15,7 @@ for (const name of foldersWith(root, "vite.config.ts")) {
 }
 
 // These run in the page's own world, so they may leave no global behind.
-const mainWorld = new Set(["errors", "logged", "prompts", "serialize", "timers"]);
+const mainWorld = new Set(["component", "errors", "logged", "prompts", "serialize", "timers"]);
 
 const asExpression = (bundle: string) => `(()=>{var pillion;${bundle};return pillion})()`;
 

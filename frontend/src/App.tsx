@@ -6,6 +6,8 @@ import { SettingsNotice } from "./chrome/SettingsNotice";
 import { SignedOutNotice } from "./chrome/SignedOutNotice";
 import { TabStrip } from "./chrome/TabStrip";
 import { Toolbar } from "./chrome/Toolbar";
+import { CommentBar } from "./comments/CommentBar";
+import { Pins } from "./comments/Pins";
 import { FlowBanners } from "./flows/Banners";
 import { FlowList } from "./flows/FlowList";
 import { link } from "./link/socket";
@@ -39,10 +41,12 @@ export function App() {
         <Alterations all={tab.value?.alterations ?? []} />
         <FlowBanners />
         {tab.value?.held && <HandBack tab={tab.value} />}
+        {tab.value && <CommentBar tab={tab.value} />}
       </header>
       <main>
         <div class="content">
           <Stage />
+          <Pins />
           {settingsSection.value && <Settings />}
           {shownFlow.value !== undefined && <FlowList />}
           <Approvals />

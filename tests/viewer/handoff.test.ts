@@ -46,6 +46,24 @@ afterEach(async () => {
   for (const name of ["", "ann", "bob", "cy"]) await agent.ok("browser_manage", { action: "reset", agent: name });
 });
 
+test("an agent that was stopped waits for the hand-back as it is advised, without asking anything", async () => {
+  const person = await arrive();
+  await opens("<button>Send</button>");
+  expect(await agent.fails("browser_ask_user")).toContain("nothing to wait for");
+  await person.press("Take over");
+  await noteOf(person).waitFor();
+  expect(await agent.fails("browser_act", click("Send"))).toContain("call browser_ask_user with no message");
+  expect(await agent.ok("browser_ask_user", { timeoutMs: 1 })).toContain("still waiting");
+  await person.sees("You are in control");
+  const waiting = agent.ok("browser_ask_user");
+  await handBack(person, "Go ahead");
+  expect(await waiting).toContain('Their note: "Go ahead"');
+
+  await person.press("Take over");
+  await handBack(person, "");
+  expect(await agent.ok("browser_ask_user")).toContain("has handed t");
+});
+
 test("the first action after a note and a change shows both, and nothing runs", async () => {
   const person = await arrive();
   const { url } = await opens(`<input id="n" aria-label="Quantity" value="100" oninput="saw('quantity', value)">

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "vitest";
-import { useViewer } from "./person.ts";
+import { expect, onTestFinished, test } from "vitest";
+import { type Person, useViewer } from "./person.ts";
 
 const { pillion, site, agent, arrive } = useViewer();
 
@@ -82,4 +82,74 @@ test("the timeline tells each turn in plain words, enlarges its pictures, export
   await person.press("清除");
   await person.press("清除所有步骤");
   await person.sees("智能体做的每一步都会显示在这里。");
+  pillion.writeSettings({ lang: "" });
+});
+
+const lines = (person: Person) => person.page.locator(".steps li p").allTextContents();
+
+test("a step names its keys, its option and its dialog, but nothing that was typed", async () => {
+  const person = await arrive();
+  await person.press("Timeline");
+  const url =
+    site.page(`<form onsubmit="confirm('Order {object} for $&?'); return false"><input aria-label="Code"></form>
+    <select aria-label="Size"><option>Small<option value="l">Large</select>`);
+  await agent.ok("browser_navigate", { url, newTab: true });
+  const actions = [
+    { op: "select", label: "Size", value: "l" },
+    { op: "press", label: "Code", value: "4 7 ctrl+a enter" },
+    { op: "accept", ref: "dialog" },
+  ];
+  await agent.ok("browser_act", { actions });
+  await expect
+    .poll(async () => (await lines(person)).slice(-3))
+    .toEqual([
+      "Chose “Large” in Size on 127.0.0.1",
+      "Pressed Control+a, Enter in Code on 127.0.0.1",
+      "Accepted the dialog “Order {object} for $&?” on 127.0.0.1",
+    ]);
+});
+
+test("an approval comes before the step that it refused, and a closed request is listed once", async () => {
+  pillion.writeSettings({ approval: "ask" });
+  onTestFinished(() => pillion.writeSettings({ approval: "host" }));
+  const person = await arrive();
+  await person.press("Timeline");
+  const refused = agent.fails("browser_navigate", { url: site.page("Shop"), newTab: true });
+  await person.press("Not now");
+  await refused;
+  await expect
+    .poll(async () => (await lines(person)).slice(-4))
+    .toEqual([
+      "Asked to use 127.0.0.1",
+      "You said not now to 127.0.0.1",
+      expect.stringMatching(/^Did not work: Opened/),
+      "You did not allow that site.",
+    ]);
+
+  pillion.writeSettings({ approval: "host" });
+  await agent.ok("browser_navigate", { url: site.page("<title>Sign in</title>"), newTab: true });
+  const asking = agent.fails("browser_ask_user", { message: "Please sign in" });
+  await person.role("button", "Hand back").waitFor();
+  await person.keys("Control+w");
+  await asking;
+  await agent.ok("browser_navigate", { url: site.page("<title>Next</title>"), newTab: true });
+  await expect
+    .poll(async () => (await lines(person)).slice(-3))
+    .toEqual([
+      "Asked for your help: Please sign in",
+      "The tab was closed, which ended the request",
+      "Opened Next on 127.0.0.1",
+    ]);
+});
+
+test("an enlarged picture stays open while new steps arrive", async () => {
+  const person = await arrive();
+  await agent.ok("browser_navigate", { url: site.page("<title>Pictured</title>"), newTab: true });
+  await person.press("Timeline");
+  await person.page.locator("li", { hasText: "Opened Pictured" }).getByRole("button").click();
+  for (let n = 0; n < 35; n++) await agent.ok("browser_console");
+  await agent.ok("browser_snapshot");
+  await expect.poll(async () => (await lines(person)).at(-1)).toContain("Read Pictured");
+  expect((await lines(person)).filter((line) => line.startsWith("Read the console")).length).toBeGreaterThan(28);
+  expect(await person.page.locator(".enlarged[open] .heading p").textContent()).toContain("Opened Pictured");
 });

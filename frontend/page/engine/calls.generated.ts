@@ -35,6 +35,7 @@ export interface Calls {
   fillSecret: { args: [Node, "username" | "password" | "code", string, string]; result: string };
   filledFields: { args: []; result: { password: boolean; autocomplete: string; label: string; value: string; box: { x: number; y: number; width: number; height: number } }[] };
   findOption: { args: [Node, string]; result: { options: Node[]; exact: boolean; chosen: boolean; disabled: boolean; offered: string[]; searchBox: Node; open: boolean } };
+  findPins: { args: [boolean, ...{ id: string; address: string; selector: string; sketch: string; area: { x: number; y: number; width: number; height: number } }[]]; result: { node: Node; box: { x: number; y: number; width: number; height: number }; covers: Node[] }[] };
   findRows: { args: [Node, string, { selector: string; attribute: string }[]]; result: { root: Node; cards: string; path: string; size: number; badSelector: string } };
   findText: { args: [string, number, number, ...Node[]]; result: { places: Node[]; total: number } };
   flowsAcross: { args: [Node]; result: boolean };
@@ -79,6 +80,8 @@ export interface Calls {
   partialEditors: { args: [...Node[]]; result: Node[] };
   paste: { args: [Node, string]; result: boolean };
   pick: { args: [Node, string]; result: string };
+  pin: { args: [string, Node, { x: number; y: number; width: number; height: number }]; result: { anchor: { id: string; address: string; selector: string; sketch: string; area: { x: number; y: number; width: number; height: number } }; host: string; styles: string; box: { x: number; y: number; width: number; height: number } } };
+  pinTarget: { args: [{ x: number; y: number; width: number; height: number }]; result: Node };
   ping: { args: []; result: unknown };
   prepareSelectAll: { args: [Node]; result: boolean };
   readRows: { args: [Node, string, { selector: string; attribute: string }[]]; result: { headings: string[]; columns: number[]; keys: { node: number; record: number; number: number; cells: number[]; top: number; title: boolean; pending: boolean; apart: boolean }[]; footerRows: number; total: number; from: number; roomAbove: boolean; roomBelow: boolean; cellsUndrawn: boolean; leftOut: boolean } };

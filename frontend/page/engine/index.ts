@@ -1,5 +1,6 @@
 // The agents' half of a page: everything that Go asks of a document to read it or act on it.
 import type { Broken, None } from "../contract";
+import { pack } from "../pack";
 import * as aim from "./aim";
 import { declineAllAppLinks, watchAppLinks } from "./applinks";
 import type { Calls } from "./calls.generated";
@@ -21,6 +22,7 @@ import { markdown } from "./markdown";
 import * as matches from "./matches";
 import { matching } from "./matching";
 import * as options from "./options";
+import * as pins from "./pins";
 import * as position from "./position";
 import * as rows from "./rows";
 import * as scroll from "./scroll";
@@ -48,6 +50,7 @@ const questions = {
   ...lists,
   ...matches,
   ...options,
+  ...pins,
   ...position,
   ...rows,
   ...scroll,
@@ -102,18 +105,10 @@ function outOfPseudo(arg: unknown): unknown {
   return arg?.constructor?.name === "CSSPseudoElement" ? Reflect.get(Object(arg), "element") : arg;
 }
 
-/** Answers with JSON first, then the nodes that it mentions, which the protocol turns into node ids. */
 export async function ask(name: keyof typeof questions, ...given: unknown[]): Promise<[string, ...Node[]]> {
   const args = given.map(outOfPseudo);
   learnRoots(...args.filter((arg) => arg instanceof Node));
-  const answer: unknown = await Reflect.apply(questions[name], undefined, args);
-  const nodes = new Map<Node, number>();
-  const json = JSON.stringify(answer ?? null, (_key, value: unknown) => {
-    if (!(value instanceof Node)) return value;
-    if (!nodes.has(value)) nodes.set(value, nodes.size);
-    return { $node: nodes.get(value) };
-  });
-  return [json, ...nodes.keys()];
+  return pack(await Reflect.apply(questions[name], undefined, args));
 }
 
 export { declineAllAppLinks, watchTimers };

@@ -1,6 +1,7 @@
 import { signal, useSignal } from "@preact/signals";
 import { Hand, MessageCircleQuestion } from "lucide-preact";
 import { focusPage } from "../actions";
+import { pinning, setPointing } from "../comments/state";
 import type { Tab } from "../link/protocol";
 import { ask } from "../link/socket";
 import { attempt, phone, state } from "../store";
@@ -24,9 +25,11 @@ export function HandBack({ tab }: { tab: Tab }) {
   const handBack = async () => {
     if (sending.value) return;
     sending.value = true;
-    await ask("handBack", { note }).finally(() => {
+    await pinning();
+    await ask("handBack", { note }, tab.id).finally(() => {
       sending.value = false;
     });
+    setPointing(false);
     write("");
     if (!phone.value) focusPage();
   };

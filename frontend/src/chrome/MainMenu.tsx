@@ -19,6 +19,7 @@ import {
 } from "lucide-preact";
 
 import { go, newTab, openFind, openFlows, openSettings, print, setWindowMode, zoom } from "../actions";
+import { commentItem } from "../comments/CommentBar";
 import { openOutside } from "../device";
 import { askToNotify, permission } from "../requests";
 import { hint } from "../shortcuts";
@@ -58,6 +59,7 @@ function groups(): Groups {
     ],
     [
       { label: t("Find in page"), icon: Search, hint: hint("F"), disabled, run: openFind },
+      commentItem(),
       { label: t("Zoom in"), icon: ZoomIn, hint: hint("+"), disabled, run: () => zoom(1) },
       { label: t("Zoom out"), icon: ZoomOut, hint: hint("−"), disabled, run: () => zoom(-1) },
       { label: t("Print to PDF"), icon: Printer, hint: hint("P"), disabled, run: print },

@@ -1,5 +1,6 @@
 import { AppWindow, ArrowLeft, ArrowRight, History, Keyboard, RotateCw, X } from "lucide-preact";
 import { focusPage, go, setWindowMode } from "../actions";
+import { CommentButton } from "../comments/CommentBar";
 import { RecordButton } from "../flows/Banners";
 import { setup, state, tab, timelineOpen } from "../store";
 import { t } from "../text";
@@ -34,6 +35,7 @@ export function Toolbar() {
       <FillButton />
       <AgentLine />
       <Downloads />
+      <CommentButton />
       <RecordButton />
       {touchScreen && <IconButton icon={Keyboard} label={t("Show the keyboard")} onClick={focusPage} />}
       {setup.value && (

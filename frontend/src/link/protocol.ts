@@ -1,6 +1,8 @@
 // Generated from backend/internal/viewer/live by: go test ./backend/internal/viewer/live -run ViewerTypes -update
 
 export interface Commands {
+  addPin: { args: Rect; result: string };
+  aimPin: { args: Point; result: Rect };
   allowCertificate: { args: Record<string, never>; result: Record<string, never> };
   answer: { args: Answer; result: Record<string, never> };
   answerOffer: { args: OfferAnswer; result: SignInName };
@@ -24,6 +26,7 @@ export interface Commands {
   endFlow: { args: Record<string, never>; result: Record<string, never> };
   fillSignIn: { args: SignInName; result: Record<string, never> };
   find: { args: Find; result: Matches };
+  findPins: { args: Record<string, never>; result: Record<string, Rect> };
   follow: { args: Followed; result: Record<string, never> };
   go: { args: Travel; result: Record<string, never> };
   grantWish: { args: Granting; result: Record<string, never> };
@@ -46,6 +49,7 @@ export interface Commands {
   print: { args: Record<string, never>; result: Printed };
   readDownload: { args: DownloadPart; result: string };
   removeGrant: { args: Site; result: Record<string, never> };
+  removePins: { args: string[]; result: Record<string, never> };
   removeSignIn: { args: SignInName; result: Record<string, never> };
   reopenTab: { args: Record<string, never>; result: Record<string, never> };
   resize: { args: Screen; result: Record<string, never> };
@@ -77,6 +81,7 @@ export interface Commands {
   visible: { args: Visibility; result: Record<string, never> };
   wantedFiles: { args: ChooserID; result: Wanted };
   writeExtension: { args: Record<string, never>; result: string };
+  writePin: { args: Pin; result: Record<string, never> };
   zoom: { args: Zoom; result: Record<string, never> };
 }
 
@@ -84,6 +89,7 @@ export interface Events {
   state: State;
   setup: Setup;
   signIns: SignIns;
+  comments: Comments;
   flows: Flows;
   reply: Reply;
   icon: Icon;
@@ -178,6 +184,12 @@ export interface ChooserID {
 
 export interface Clipboard {
   text: string;
+}
+
+export interface Comments {
+  tab: string;
+  pins: Pin[];
+  wanted: boolean;
 }
 
 export interface Composition {
@@ -535,6 +547,11 @@ export interface Pick {
   value: string;
 }
 
+export interface Pin {
+  id: string;
+  note: string;
+}
+
 export interface Place {
   latitude: number;
   longitude: number;
@@ -792,6 +809,7 @@ export interface Step {
   site: string;
   verb: string;
   object: string;
+  choice: string;
   secret: string;
   failure: string;
   reason: string;

@@ -1,5 +1,6 @@
 import { agents } from "./agents";
 import { browsing } from "./browsing";
+import { comments } from "./comments";
 import { developer } from "./developer";
 import { flows } from "./flows";
 import { guard } from "./guard";
@@ -19,4 +20,5 @@ export const chinese = {
   ...hosts,
   ...flows,
   ...guard,
+  ...comments,
 };

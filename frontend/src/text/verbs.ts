@@ -38,6 +38,7 @@ const verbs: Record<string, [doing: Phrase, did: Phrase]> = {
   console: ["is reading {object}", "Read the console of {object}"],
   network: ["is reading {object}", "Read the requests of {object}"],
   ask_user: ["is waiting for you", "Asked for your help: {object}"],
+  ask_closed: ["is working", "The tab was closed, which ended the request"],
   ask_site: ["is waiting for you", "Asked to use {object}"],
   ask_text: ["is waiting for you", "Asked to send text: {object}"],
   ask_local: ["is waiting for you", "Asked to open a local address: {object}"],
@@ -73,11 +74,23 @@ const verbs: Record<string, [doing: Phrase, did: Phrase]> = {
   tab_deliverable: ["is working", "Kept {object} open for you"],
 };
 
+/** For the steps that have a choice. */
+const choices: Record<string, Phrase> = {
+  keys: "Pressed {choice} in {object}",
+  press: "Pressed {choice} in {object}",
+  select: "Chose “{choice}” in {object}",
+  set_value: "Chose “{choice}” in {object}",
+  upload: "Uploaded {choice} to {object}",
+  accept: "Accepted the dialog “{choice}”",
+  dismiss: "Dismissed the dialog “{choice}”",
+};
+
 /** What the person did. */
 const persons: Record<string, Phrase> = {
   fill: "You filled in {object}",
   take_over: "You took over",
   hand_back: "You handed back with the note {object}",
+  comment: "You commented: {object}",
   answer_once: "You allowed {object} once",
   answer_always: "You allowed {object} always",
   answer_never: "You barred {object}",
@@ -96,9 +109,11 @@ export function doing(verb: string, object: string): string {
 }
 
 /** A step as a sentence, cut around its object. The object is empty where the sentence names none. */
-export function did({ verb, object }: Step): { before: string; object: string; after: string } {
-  const phrase = verb === "hand_back" && !object ? "You handed back" : (persons[verb] ?? verbs[verb]?.[1]);
-  const [before = "", after] = t(phrase ?? "Used {tool} on {object}", { tool: verb }).split("{object}");
+export function did({ verb, object, choice }: Step): { before: string; object: string; after: string } {
+  const plain = verb === "hand_back" && !object ? "You handed back" : (persons[verb] ?? verbs[verb]?.[1]);
+  const sentence = t((choice && choices[verb]) || plain || "Used {tool} on {object}", { tool: verb });
+  // The choice comes from a page, and may itself read "{object}".
+  const [before = "", after] = sentence.split("{object}").map((part) => part.split("{choice}").join(choice));
   if (after === undefined) return { before, object: "", after: "" };
   if (object) return { before, object, after };
   const unnamed = t(onPages.test(verb) ? "the page" : verb.startsWith("tab_") ? "a tab" : "something");

@@ -22,11 +22,14 @@ function close(): void {
 export function Timeline() {
   const limit = useSignal(pageSize);
   const steps = useSignal<Step[] | undefined>();
+  const enlargedId = useSignal<number | undefined>();
   useEffect(() => {
     let current = true;
     const load = async () => {
       const newest = await ask("timeline", { limit: limit.value });
-      if (current) steps.value = newest;
+      // New steps must not push out the picture that the person is looking at.
+      const kept = enlargedId.value && newest.length > 0 ? (steps.value ?? []) : [];
+      if (current) steps.value = [...newest, ...kept.filter(({ id }) => !newest.some((step) => step.id === id))];
     };
     attempt(load());
     return () => {
@@ -34,7 +37,6 @@ export function Timeline() {
     };
   }, [state.value?.timeline, limit.value]);
 
-  const enlargedId = useSignal<number | undefined>();
   const enlarge = (step: Step | undefined) => {
     enlargedId.value = step?.id;
   };
@@ -51,11 +53,11 @@ export function Timeline() {
       <div class="steps" tabIndex={0}>
         <div>
           {count === 0 && <p class="quiet">{t("What your agents do appears here, step by step.")}</p>}
-          {count === limit.value && (
+          {(count ?? 0) >= limit.value && (
             <button
               type="button"
               onClick={() => {
-                limit.value += pageSize;
+                limit.value = (count ?? 0) + pageSize;
               }}
             >
               {t("Show earlier steps")}

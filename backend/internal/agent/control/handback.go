@@ -8,6 +8,7 @@ import (
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/pins"
 )
 
 // handBackLife is how long a hand-back waits for an agent that does not call.
@@ -15,6 +16,7 @@ const handBackLife = 7 * 24 * time.Hour
 
 // HandBack is the end of a hold, kept until a reply has reported it to its agent.
 type HandBack struct {
+	// Agent is empty for comments that no agent has claimed yet.
 	Agent string    `json:"agent"`
 	Time  time.Time `json:"time"`
 	// Tab is the id of the tab where the person ended up. It is empty for an agent that had none of the tabs.
@@ -25,16 +27,21 @@ type HandBack struct {
 	AskedOn string `json:"askedOn,omitzero"`
 	// Closed is set when the request's tab was closed and not handed back.
 	Closed bool `json:"closed,omitzero"`
+	// Comments come in a hand-back of their own.
+	Comments []pins.Pin `json:"comments,omitzero"`
 
 	// teller is the call whose reply reports it.
 	teller *Call
 }
 
+// HasWords reports whether the person wrote something, which the agent must read before it acts.
+func (back HandBack) HasWords() bool { return back.Note != "" || len(back.Comments) > 0 }
+
 // keepLocked stores a hand-back and drops the agent's earlier ones that add nothing to it.
 func (h *Hub) keepLocked(back *HandBack) {
 	back.Time = time.Now()
 	h.handBacks = append(slices.DeleteFunc(h.handBacks, func(old *HandBack) bool {
-		return old.Agent == back.Agent && old.Tab == back.Tab && old.Note == "" && old.Request == ""
+		return old.Agent == back.Agent && old.Tab == back.Tab && !old.HasWords() && old.Request == ""
 	}), back)
 }
 
@@ -42,6 +49,7 @@ func (h *Hub) keepLocked(back *HandBack) {
 func (c *Call) HandBacks() (untold []HandBack) {
 	c.hub.mu.Lock()
 	defer c.hub.mu.Unlock()
+	c.claimLocked(c.tab)
 	for _, back := range c.hub.handBacks {
 		if back.Agent == c.agent.name && back.teller == nil {
 			back.teller, untold = c, append(untold, *back)
@@ -58,7 +66,7 @@ func (c *Call) settleHandBacksLocked(replied bool) {
 		if back.teller != c {
 			return false
 		}
-		if back.teller = nil; replied && back.Note != "" {
+		if back.teller = nil; replied && back.HasWords() {
 			a.briefings++
 		}
 		return replied
@@ -101,7 +109,8 @@ func (c *Call) checkHandBack(tab *browser.Tab) error {
 
 func (c *Call) checkHandBackLocked(tab *browser.Tab) error {
 	h, a := c.hub, c.agent
-	noted := slices.IndexFunc(h.handBacks, func(back *HandBack) bool { return back.Agent == a.name && back.Note != "" })
+	c.claimLocked(tab)
+	noted := slices.IndexFunc(h.handBacks, func(back *HandBack) bool { return back.Agent == a.name && back.HasWords() })
 	unseen := func(tab *browser.Tab) bool {
 		return h.tabs[tab] != nil && slices.Contains(h.tabs[tab].unseenBy, a.name)
 	}
@@ -134,6 +143,8 @@ func (c *Call) checkHandBackLocked(tab *browser.Tab) error {
 func (back HandBack) String() (words string) {
 	request := quote.Text(quote.Cut(back.Request, 80))
 	switch {
+	case len(back.Comments) > 0:
+		return back.CommentWords(nil)
 	case back.Closed:
 		return fmt.Sprintf("Your request %s has ended unanswered, because %s is closed.", request, back.Tab)
 	case back.Request != "":

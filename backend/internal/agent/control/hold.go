@@ -132,7 +132,7 @@ func (h *Hub) HandBack(tab *browser.Tab, note string) {
 	h.update(func() {
 		hold, all := h.holdOfLocked(tab), h.holdAll
 		// Another viewer may have handed back first, and a note must still arrive.
-		if hold != 0 || all || note != "" {
+		if h.sendPinsLocked(tab); hold != 0 || all || note != "" {
 			h.handBackLocked(func(other *browser.Tab) bool {
 				return all || other == tab || hold != 0 && h.holdOfLocked(other) == hold
 			}, tab, note)
@@ -150,6 +150,9 @@ func (h *Hub) HandBackAll(note string) {
 // handBackLocked gives each agent that the tabs concern one HandBack. The person ended on the tab endedOn.
 func (h *Hub) handBackLocked(which func(*browser.Tab) bool, endedOn *browser.Tab, note string) {
 	tabs := slices.DeleteFunc(h.sortedTabsLocked(), func(tab *browser.Tab) bool { return !which(tab) })
+	for _, tab := range tabs {
+		h.sendPinsLocked(tab)
+	}
 	given := map[string]bool{}
 	give := func(name, tabID string) *HandBack {
 		back := &HandBack{Agent: name, Tab: tabID}

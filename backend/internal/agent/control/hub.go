@@ -20,6 +20,7 @@ import (
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/tab/pins"
 )
 
 // Config is what a Hub works with.
@@ -47,6 +48,8 @@ const (
 	AgentClicked
 	// HelpAsked says that Agent needs the person on Tab, and carries the Message.
 	HelpAsked
+	// RequestClosed says that Agent's request has ended unanswered, because its Tab is gone.
+	RequestClosed
 	// ApprovalAsked says that Agent waits for an answer to the Approval.
 	ApprovalAsked
 	// ApprovalAnswered carries the person's Choice about Agent's Approval.
@@ -55,6 +58,8 @@ const (
 	PersonTookOver
 	// PersonHandedBack says that the person gave Tab back to Agent, with the note in Message.
 	PersonHandedBack
+	// PersonCommented says that the person sent Agent, which may be empty, the comments in Message about Tab.
+	PersonCommented
 	// TurnEnded says that Agent's turn is over.
 	TurnEnded
 	// AgentEnded says that Agent is forgotten.
@@ -137,6 +142,8 @@ type tabState struct {
 	leading, requested string
 	// stoppedIn is the document in which the person's typing of a password was last stopped.
 	stoppedIn *page.Document
+	// pins are the person's unsent comments.
+	pins []pins.Pin
 	// doomed is set on a tab that failed to close, to be tried again.
 	doomed  bool
 	queue   chan struct{}

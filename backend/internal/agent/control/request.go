@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -19,13 +20,16 @@ type Ask struct {
 }
 
 // Request is one request for help. It is open until the person hands back or its tab is gone.
+// One without a message asks nothing, and only waits for the end of a take-over.
 type Request struct {
 	agent   string
 	message string
 	tab     *browser.Tab
 	// askedOn is the id of the tab that the agent named. The request moves when that pop-up closes.
 	askedOn string
-	answer  *HandBack
+	// comments is set when the person is asked to point and comment.
+	comments bool
+	answer   *HandBack
 }
 
 func (r *Request) describe() Ask { return Ask{Agent: r.agent, Message: r.message, Tab: r.tab.ID} }
@@ -49,11 +53,49 @@ func (c *Call) Resume(tabID, message string) *Request {
 			return open
 		}
 	}
+	if message != "" {
+		return nil
+	}
+	return c.takeOverLocked(tabID)
+}
+
+// takeOverLocked returns a Request for a take-over that stops the agent, or of whose end it has not heard.
+func (c *Call) takeOverLocked(tabID string) *Request {
+	h := c.hub
+	for _, tab := range h.sortedTabsLocked() {
+		state := h.tabs[tab]
+		if h.heldLocked(state) && (tabID == tab.ID || tabID == "" && slices.Contains(h.concernedLocked(tab, state), c.agent.name)) {
+			return &Request{tab: tab, askedOn: tab.ID}
+		}
+	}
+	if h.holdAll || c.lastHandBackLocked() != nil {
+		return &Request{askedOn: "the tabs"}
+	}
 	return nil
 }
 
+func (c *Call) lastHandBackLocked() *HandBack {
+	for _, back := range slices.Backward(c.hub.handBacks) {
+		if back.Agent == c.agent.name {
+			return back
+		}
+	}
+	return nil
+}
+
+// endOfTakeOverLocked is the answer to a Request without a message, or nil while the person still has its tab.
+func (c *Call) endOfTakeOverLocked(tab *browser.Tab) *HandBack {
+	switch h := c.hub; {
+	case h.holdAll || h.holdOfLocked(tab) != 0:
+		return nil
+	case tab == nil:
+		return cmp.Or(c.lastHandBackLocked(), &HandBack{})
+	}
+	return cmp.Or(c.lastHandBackLocked(), &HandBack{Tab: tab.ID, Closed: tab.Err() != nil})
+}
+
 // Ask gives the person a tab with a request for help. It rewords the agent's open request about the same hold.
-func (c *Call) Ask(tab *browser.Tab, message string) (request *Request, err error) {
+func (c *Call) Ask(tab *browser.Tab, message string, comments bool) (request *Request, err error) {
 	h, a := c.hub, c.agent
 	h.update(func() {
 		state := h.tabLocked(tab)
@@ -73,7 +115,7 @@ func (c *Call) Ask(tab *browser.Tab, message string) (request *Request, err erro
 			index, h.requests = len(h.requests), append(h.requests, &Request{agent: a.name})
 		}
 		request = h.requests[index]
-		request.tab, request.askedOn, request.message = tab, tab.ID, message
+		request.tab, request.askedOn, request.message, request.comments = tab, tab.ID, message, comments
 		h.raiseLocked(Event{Kind: HelpAsked, Agent: a.name, Tab: tab.ID, Message: message})
 	})
 	return request, err
@@ -111,6 +153,9 @@ func (c *Call) Await(request *Request, timeout time.Duration) (answer *HandBack,
 	ctx, cancel := context.WithTimeout(c.ctx, timeout)
 	defer cancel()
 	_ = h.await(ctx, func() bool { // Running out of time is not a failure.
+		if request.message == "" && request.answer == nil {
+			request.answer = c.endOfTakeOverLocked(request.tab)
+		}
 		if h.pausing || request.answer == nil {
 			return false
 		}
@@ -141,7 +186,9 @@ func (h *Hub) answerLocked(request *Request, answer *HandBack) {
 	answer.Agent, answer.Request, answer.AskedOn = request.agent, request.message, request.askedOn
 	request.answer = answer
 	h.requests = slices.DeleteFunc(h.requests, func(r *Request) bool { return r == request })
-	h.keepLocked(answer)
+	if h.keepLocked(answer); answer.Closed {
+		h.raiseLocked(Event{Kind: RequestClosed, Agent: request.agent, Tab: answer.Tab})
+	}
 }
 
 // waitsForPersonLocked reports whether an agent has a request or an approval open.

@@ -11,10 +11,11 @@ import (
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/pins"
 )
 
 const (
-	storeVersion = 1
+	storeVersion = 2
 	// saveDelay is shorter than the tab list's, so a stored tab never lacks its hold.
 	saveDelay = 100 * time.Millisecond
 )
@@ -22,13 +23,18 @@ const (
 // stored is the part of the state that outlives Pillion.
 // Only tabs of Pillion's own browser keep their ids, so only they are in it.
 type stored struct {
-	LastID    int64         `json:"lastId"`
-	HoldAll   bool          `json:"holdAll,omitzero"`
-	Agents    []storedAgent `json:"agents,omitzero"`
-	Tabs      []storedTab   `json:"tabs,omitzero"`
-	Requests  []Ask         `json:"requests,omitzero"`
-	Approvals []Approval    `json:"approvals,omitzero"`
-	HandBacks []HandBack    `json:"handBacks,omitzero"`
+	LastID    int64           `json:"lastId"`
+	HoldAll   bool            `json:"holdAll,omitzero"`
+	Agents    []storedAgent   `json:"agents,omitzero"`
+	Tabs      []storedTab     `json:"tabs,omitzero"`
+	Requests  []storedRequest `json:"requests,omitzero"`
+	Approvals []Approval      `json:"approvals,omitzero"`
+	HandBacks []HandBack      `json:"handBacks,omitzero"`
+}
+
+type storedRequest struct {
+	Ask
+	Comments bool `json:"comments,omitzero"`
 }
 
 type storedAgent struct {
@@ -38,16 +44,17 @@ type storedAgent struct {
 }
 
 type storedTab struct {
-	ID          string   `json:"id"`
-	Owner       string   `json:"owner,omitzero"`
-	Actor       string   `json:"actor,omitzero"`
-	Opened      bool     `json:"opened,omitzero"`
-	Mark        Mark     `json:"mark,omitzero"`
-	Used        bool     `json:"used,omitzero"`
-	Hold        int64    `json:"hold,omitzero"`
-	Touched     bool     `json:"touched,omitzero"`
-	Interrupted []string `json:"interrupted,omitzero"`
-	UnseenBy    []string `json:"unseenBy,omitzero"`
+	ID          string     `json:"id"`
+	Owner       string     `json:"owner,omitzero"`
+	Actor       string     `json:"actor,omitzero"`
+	Opened      bool       `json:"opened,omitzero"`
+	Mark        Mark       `json:"mark,omitzero"`
+	Used        bool       `json:"used,omitzero"`
+	Hold        int64      `json:"hold,omitzero"`
+	Touched     bool       `json:"touched,omitzero"`
+	Interrupted []string   `json:"interrupted,omitzero"`
+	UnseenBy    []string   `json:"unseenBy,omitzero"`
+	Pins        []pins.Pin `json:"pins,omitzero"`
 }
 
 // store writes the state a moment after it changes.
@@ -105,12 +112,13 @@ func (h *Hub) storedLocked() stored {
 		if t.owner != nil {
 			one.Owner = t.owner.name
 		}
+		one.Pins = h.storedPins(t.pins)
 		if tab.Kind == driver.Own {
 			s.Tabs = append(s.Tabs, one)
 		}
 	}
 	for _, request := range h.requests {
-		s.Requests = append(s.Requests, request.describe())
+		s.Requests = append(s.Requests, storedRequest{request.describe(), request.comments})
 	}
 	for _, waiting := range h.approvals {
 		if waiting.Topic == AboutSite {
@@ -120,10 +128,17 @@ func (h *Hub) storedLocked() stored {
 	for _, back := range h.handBacks {
 		one := *back
 		// The next run will not know the secrets that this one has seen.
-		one.Note, one.teller = h.config.Redactor.Text(one.Note), nil
+		one.Note, one.Comments, one.teller = h.config.Redactor.Text(one.Note), h.storedPins(one.Comments), nil
 		s.HandBacks = append(s.HandBacks, one)
 	}
 	return s
+}
+
+func (h *Hub) storedPins(given []pins.Pin) (stored []pins.Pin) {
+	for _, pin := range given {
+		stored = append(stored, pin.ForStoring(h.config.Redactor))
+	}
+	return stored
 }
 
 // restoreLocked loads the stored state, for the tabs that the browser has restored.
@@ -143,6 +158,7 @@ func (h *Hub) restoreLocked(s stored) {
 	}
 	for _, asked := range s.Requests {
 		request := &Request{agent: asked.Agent, message: asked.Message, tab: tabs[asked.Tab], askedOn: asked.Tab}
+		request.comments = asked.Comments
 		if h.requests = append(h.requests, request); request.tab == nil {
 			h.answerLocked(request, &HandBack{Tab: asked.Tab, Closed: true})
 		}
@@ -156,7 +172,7 @@ func (h *Hub) restoreLocked(s stored) {
 	for _, one := range s.Tabs {
 		if tab := tabs[one.ID]; tab != nil {
 			t := h.tabLocked(tab)
-			t.dormant = true
+			t.dormant, t.pins = true, slices.Clone(one.Pins)
 			t.actor, t.used, t.hold, t.touched, t.interrupted, t.unseenBy = one.Actor, one.Used, one.Hold, one.Touched,
 				one.Interrupted, one.UnseenBy
 			if t.owner = h.agents[one.Owner]; t.owner != nil {

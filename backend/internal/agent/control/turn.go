@@ -140,7 +140,7 @@ func (h *Hub) forgetLocked(a *agent) {
 	// Its tabs stay with the person until they hand back, and a note waits for the next agent of this name.
 	h.requests = slices.DeleteFunc(h.requests, func(r *Request) bool { return r.agent == a.name })
 	h.approvals = slices.DeleteFunc(h.approvals, func(asked *approval) bool { return asked.Agent == a.name })
-	h.handBacks = slices.DeleteFunc(h.handBacks, func(back *HandBack) bool { return back.Agent == a.name && back.Note == "" })
+	h.handBacks = slices.DeleteFunc(h.handBacks, func(back *HandBack) bool { return back.Agent == a.name && !back.HasWords() })
 	if a.present == 0 && h.agents[a.name] == a {
 		delete(h.agents, a.name)
 	}

@@ -192,12 +192,17 @@ func (c *Call) mayTakeLocked(tab *browser.Tab, state *tabState, intent Intent) e
 	case tab.Err() != nil:
 		return tab.Err()
 	case c.hub.heldLocked(state):
-		if state.owner == nil && !slices.Contains(state.interrupted, c.agent.name) {
-			state.interrupted = append(state.interrupted, c.agent.name)
-		}
+		c.noteStoppedLocked(state)
 		return tookOver(tab.ID)
 	}
 	return c.checkOwnerLocked(tab, state, intent)
+}
+
+// noteStoppedLocked has the agent told of the hand-back, unless the tab is another's.
+func (c *Call) noteStoppedLocked(state *tabState) {
+	if state.owner == nil && !slices.Contains(state.interrupted, c.agent.name) {
+		state.interrupted = append(state.interrupted, c.agent.name)
+	}
 }
 
 // checkOwnerLocked refuses another agent's tab. While that agent is away, its tab may be read.
@@ -218,6 +223,7 @@ func (c *Call) MayScript(tab *browser.Tab) error {
 	defer c.hub.mu.Unlock()
 	for other, state := range c.hub.tabs {
 		if state.hold != 0 && descends(other, root) {
+			c.noteStoppedLocked(state)
 			return tookOver(other.ID + ", which script in " + tab.ID + " could reach")
 		}
 	}

@@ -30,6 +30,8 @@ type Record struct {
 	Recorded, Dropped *locator.Recorded
 	// Subject is what a step without a target was about: the words for one that was not found, or a request for help.
 	Subject string
+	// Choice is the step's keys, option, files or dialog, unmasked.
+	Choice string
 	// Secret is the reference, such as shop.password, of a saved secret that the step fills. Its value is in no record.
 	Secret string
 	// OnSecret is set when the target is a field for a password, a code or a card.

@@ -154,6 +154,7 @@ func (r *run) do(step action.Step, record *Record) (err error) {
 	}
 	r.Target, record.Recorded, record.Dropped = r.result.Element, r.result.Recorded, r.result.Dropped
 	record.Target, record.Input, record.Finding = targetOf(r.result.Element), r.result.Input, r.result.Finding
+	record.Choice = r.result.Choice
 	if record.OnSecret = r.result.OnSecret; err == nil {
 		err = r.result.Refusal
 	}

@@ -19,7 +19,7 @@ import (
 	"pillion/backend/internal/base/settings"
 )
 
-const formatVersion = 2
+const formatVersion = 3
 
 type header struct {
 	Version int `json:"version"`

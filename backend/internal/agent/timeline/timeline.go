@@ -36,6 +36,8 @@ type Entry struct {
 	Verb string `json:"verb"`
 	// Object is the element's name, the page's title, or an exchange's note, message or site.
 	Object string `json:"object"`
+	// Choice is the keys that were pressed, the option, the files, or a dialog's question.
+	Choice string `json:"choice,omitempty"`
 	// Secret names the saved sign-in, or the part of one, that was used or asked for.
 	Secret string `json:"secret,omitempty"`
 	// Failure is the error, or "" when the action worked.
@@ -80,7 +82,7 @@ func (l *Log) Add(entry Entry, thumbnailJPEG []byte) {
 	if entry.Time.IsZero() {
 		entry.Time = time.Now()
 	}
-	for _, text := range []*string{&entry.Agent, &entry.Site, &entry.Verb, &entry.Failure} {
+	for _, text := range []*string{&entry.Agent, &entry.Site, &entry.Verb, &entry.Choice, &entry.Failure} {
 		*text = quote.Cut(*text, maxFieldRunes)
 	}
 	entry.Object = quote.Cut(entry.Object, maxObjectRunes)

@@ -19,16 +19,9 @@ const (
 	// MaxBytes keeps it under 700 KB also in base64.
 	MaxBytes = 520_000
 	Quality  = 75
-
-	thumbnailWidth   = 800
-	thumbnailQuality = 60
-	targetStroke     = 3
 )
 
-var (
-	orange = image.NewUniform(color.RGBA{R: 0xd9, G: 0x48, B: 0x0f, A: 0xff})
-	grey   = image.NewUniform(color.Gray{Y: 0x80})
-)
+var orange = image.NewUniform(color.RGBA{R: 0xd9, G: 0x48, B: 0x0f, A: 0xff})
 
 // Mark is a box in CSS pixels from the picture's top left.
 type Mark struct {
@@ -74,22 +67,6 @@ func Fit(data []byte, cssWidth int, marks []Mark) (Fitted, error) {
 			scale *= 0.8
 		}
 	}
-}
-
-// Thumbnail shrinks a JPEG that shows cssWidth CSS pixels, paints over each blank, and outlines each target.
-func Thumbnail(data []byte, cssWidth float64, blanks, targets []Mark) ([]byte, error) {
-	source, err := jpeg.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	canvas := resize(source, min(1, thumbnailWidth/float64(source.Bounds().Dx())))
-	for _, blank := range blanks {
-		draw.Draw(canvas, blank.scaled(float64(canvas.Rect.Dx())/cssWidth).Inset(-1), grey, image.Point{}, draw.Src)
-	}
-	for _, target := range targets {
-		frame(canvas, target.scaled(float64(canvas.Rect.Dx())/cssWidth).Inset(-2*targetStroke), targetStroke)
-	}
-	return encode(canvas, thumbnailQuality)
 }
 
 func resize(source image.Image, scale float64) *image.RGBA {

@@ -13,6 +13,7 @@ import (
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/action"
+	"pillion/backend/internal/tab/autofill"
 	"pillion/backend/internal/tab/snapshot"
 )
 
@@ -48,7 +49,7 @@ func (r *Run) read(in *step.Session, q request) (any, error) {
 		}
 		return box, err
 	}
-	var secrets []step.SecretField
+	var secrets []autofill.SecretField
 	if q.Name == "inputValue" || q.Name == "attribute" || strings.HasSuffix(q.Name, "HTML") {
 		secrets = in.LearnSecrets(in.Ctx, in.Page)
 	}

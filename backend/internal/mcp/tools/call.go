@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"pillion/backend/internal/agent/control"
 	"pillion/backend/internal/agent/step"
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
@@ -28,6 +29,8 @@ type call struct {
 	reply *reply
 	// quoted is the length of the hand-backs in the reply, which its limit must not cut.
 	quoted int
+	// commented are the hand-backs with comments that the reply is to have.
+	commented []control.HandBack
 	// awaitedDownload is the name of the download that the call has waited for.
 	awaitedDownload string
 	// These two are nil for the tools that a flow's step can name, which have no use for them.
@@ -51,6 +54,10 @@ func (c *call) beginActing() error {
 func (c *call) news() (news []string) {
 	c.reply.head, c.Earlier = slices.Concat(c.reply.head, fewOf(c.LateFailures()), fewOf(c.Earlier)), nil
 	for _, back := range c.Control.HandBacks() {
+		if len(back.Comments) > 0 {
+			c.commented = append(c.commented, back)
+			continue
+		}
 		words := back.String()
 		news, c.quoted = append(news, words), c.quoted+quote.Length(words)
 	}

@@ -17,6 +17,7 @@ import (
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/redact"
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/autofill"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/snapshot"
 )
@@ -55,7 +56,7 @@ func eval(c *call, args evalArgs) error {
 	}
 	c.RecordTarget(args.Ref)
 	var element snapshot.Element
-	var secrets []step.SecretField
+	var secrets []autofill.SecretField
 	if err := c.Read(func(ctx context.Context) (err error) {
 		secrets = c.LearnSecrets(ctx, c.Page)
 		element, err = evalTarget(ctx, c, args.Ref)

@@ -11,7 +11,7 @@ var advice = [fault.Advices]string{
 	fault.AnswerDialog:        `Answer it with browser_act: op accept or dismiss, ref "dialog".`,
 	fault.AskForSignIn:        "Ask the person to sign in with browser_ask_user, or navigate elsewhere.",
 	fault.AskAboutCertificate: "Only the person can allow it for this site: ask with browser_ask_user.",
-	fault.AwaitHandBack:       "Wait for them to hand back with browser_ask_user.",
+	fault.AwaitHandBack:       "Wait for them to hand back: call browser_ask_user with no message.",
 	fault.AwaitEnabled:        "Do what enables it first, or wait with browser_wait state enabled.",
 	fault.AwaitServer:         "Wait with browser_wait, or end it with browser_navigate action stop.",
 	fault.AwaitStill:          "Wait for it with browser_wait, then take a snapshot.",

@@ -16,6 +16,7 @@ const (
 
 type askArgs struct {
 	Message   string `json:"message" doc:"What the person should do"`
+	Comments  bool   `json:"comments" doc:"Have them pin notes to elements"`
 	TimeoutMs int    `json:"timeoutMs" doc:"Default and at most 35000"`
 	Common
 }
@@ -31,7 +32,10 @@ func askUser(c *call, args askArgs) error {
 		timeout = min(timeout, time.Duration(args.TimeoutMs)*time.Millisecond)
 	}
 	c.ShowPersonsChanges = c.showsPersonsChanges
-	answer, waitingOn, err := c.Ask(args.Message, timeout)
+	if args.Comments && c.Control.ClaimComments(true) {
+		return nil // Comments that are there already are the answer.
+	}
+	answer, waitingOn, err := c.Ask(args.Message, args.Comments, timeout)
 	if err != nil {
 		return err
 	}
@@ -43,7 +47,12 @@ func askUser(c *call, args askArgs) error {
 		}
 		return nil
 	}
-	c.flows.Note(c.Agent, recording.Ask(c.Session, answer))
+	if answer.Tab == "" {
+		return nil
+	}
+	if answer.Request != "" && !args.Comments {
+		c.flows.Note(c.Agent, recording.Ask(c.Session, answer))
+	}
 	return c.showOrDialog(c.Changes)
 }
 

@@ -22,7 +22,9 @@ type reply struct {
 	failure    string
 	head, rows []string
 	image      []byte
-	limit      int
+	// pinned are the pictures of the person's comments, which a failure does not leave out.
+	pinned [][]byte
+	limit  int
 	// news returns what has happened since it was last asked.
 	news func() []string
 	// budgeted is set once the rest of the limit has been allocated, so that later news waits for the next reply.

@@ -57,6 +57,7 @@ func (r *Runner) Call(ctx context.Context, caller step.Caller, name string, raw 
 		c.Session = s
 		return c.run(t, args)
 	})
+	r.sayComments(ctx, caller, c)
 	return r.result(c, record)
 }
 
@@ -70,6 +71,7 @@ func (r *Runner) bind(name string, raw []byte) (tool, arguments, error) {
 }
 
 func (c *call) run(t tool, args arguments) error {
+	c.Control.ClaimComments(false)
 	earlier := c.news()
 	c.reply.head = append(c.reply.head, earlier...)
 	c.ShowPersonsChanges = c.sayPersonsChanges
@@ -100,8 +102,12 @@ func (r *Runner) result(c *call, record *step.Record) *mcp.CallToolResult {
 		text = quote.Head(text, limit-len(note)) + note
 	}
 	content := []mcp.Content{&mcp.TextContent{Text: strings.ToValidUTF8(text, "\ufffd")}}
+	images := c.reply.pinned
 	if c.reply.image != nil && record.Err == nil {
-		content = append(content, &mcp.ImageContent{Data: c.reply.image, MIMEType: "image/jpeg"})
+		images = append(images, c.reply.image)
+	}
+	for _, image := range images {
+		content = append(content, &mcp.ImageContent{Data: image, MIMEType: "image/jpeg"})
 	}
 	return &mcp.CallToolResult{IsError: record.Err != nil, Content: content}
 }

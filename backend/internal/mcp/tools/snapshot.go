@@ -16,7 +16,7 @@ import (
 )
 
 type snapshotArgs struct {
-	Mode          string `json:"mode" enum:"tree,text|markdown,diff" doc:"tree (default) has refs; text is Markdown; diff is what changed since you looked"`
+	Mode          string `json:"mode" enum:"tree,text|markdown,diff,audit" doc:"tree (default) has refs; text is Markdown; diff is what changed since you looked; audit lists accessibility faults"`
 	Scope         string `json:"scope" doc:"Ref to read within; an editor's gives its whole text"`
 	Selector      string `json:"selector" doc:"CSS selector to read within"`
 	Query         string `json:"query" is:"words" doc:"Text to find anywhere on the page"`
@@ -45,8 +45,8 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 		args.Scope = ""
 	}
 	args.Query = strings.TrimSpace(args.Query)
-	if args.Path != "" && (args.Mode == "diff" || args.Query != "") {
-		return fault.Invalid("path saves a whole tree or text, so it goes with neither query nor mode diff. Leave one out.")
+	if args.Path != "" && (args.Mode == "diff" || args.Mode == "audit" || args.Query != "") {
+		return fault.Invalid("path saves a whole tree or text, so it goes with no query, diff or audit. Leave one out.")
 	}
 	if args.Mode == "diff" && args.Query+args.Scope+args.Selector != "" {
 		return fault.Invalid("A diff covers what you last saw, so it takes no query, scope or selector. " +
@@ -69,6 +69,14 @@ func takeSnapshot(c *call, args snapshotArgs) error {
 	}
 	if args.Mode == "diff" {
 		return c.show(c.Changes)
+	}
+	if args.Mode == "audit" {
+		return c.show(func(ctx context.Context, budget int) (string, error) {
+			if c.Page.ShowsPDF() {
+				return "", fault.Invalid("An audit checks HTML, and this tab shows a PDF. Read it with mode text.")
+			}
+			return c.View.Audit(ctx, args.Query, args.options(budget))
+		})
 	}
 	if args.Path != "" {
 		c.RecordTarget(args.Scope)

@@ -56,7 +56,7 @@ func (a *Actor) Do(ctx context.Context, step Step) (Result, error) {
 }
 
 func (a *Actor) run(parent context.Context, step Step, op operation) (Result, error) {
-	a.page, a.result, a.follower, a.toHold = a.View.Page(), &Result{}, nil, step.Modifiers
+	a.page, a.result, a.follower, a.toHold = a.View.Page(), &Result{Choice: step.choice()}, nil, step.Modifiers
 	defer stopwatch.Time(parent, stopwatch.Input)()
 	ctx := parent
 	if !step.AnswersDialog() {
@@ -184,6 +184,7 @@ func (a *Actor) answer(ctx context.Context, step Step) error {
 	}
 	a.follow(newFollower(a.page))
 	a.found(AnsweredDialog, dialog.Type)
+	a.result.Choice = dialog.Message
 	if err := a.deliver(ctx, func() error { return a.page.AnswerDialog(ctx, dialog.ID, step.Op == Accept, text) }); err != nil {
 		if fault.CodeOf(err) == fault.TargetNotFound {
 			a.result.Input = NotSent // The person answered first.

@@ -40,6 +40,8 @@ type Result struct {
 	OnSecret bool
 	Input    Input
 	Finding  Finding
+	// Choice is what the person needs beside the target to know the step: its keys, option, files or dialog. It is unmasked.
+	Choice string
 	// Verified is set when the step's effect was read back, so that nothing more need be waited for.
 	Verified bool
 	// MovedView is set when the page was scrolled, so that other lines are in view.

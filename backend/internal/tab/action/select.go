@@ -74,11 +74,12 @@ func (a *Actor) choose(ctx context.Context, element snapshot.Element, f field, v
 		return fault.New(fault.TargetDisabled,
 			"The option %s of %s is disabled, so the old value stays. Choose another.", quoted(choice.Labels), element)
 	}
+	a.result.Choice = strings.Join(choice.Labels, ", ")
 	now, readable, err := a.readBack(ctx, element, f)
 	if !readable {
 		return err
 	}
-	if now.Value != strings.Join(choice.Labels, ", ") {
+	if now.Value != a.result.Choice {
 		return rejected(element, "the page set it to %s. Take a snapshot to see why.", f.shown(now.Value))
 	}
 	a.verified(Now, f.shown(now.Value))

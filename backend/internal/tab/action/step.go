@@ -2,6 +2,7 @@ package action
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -220,4 +221,24 @@ func (s Step) Entered() (text string) {
 // Pastes reports whether the step gives the page what is on the clipboard.
 func (s Step) Pastes() bool {
 	return slices.ContainsFunc(s.Chords, func(chord Chord) bool { return chord.editCommand() == "paste" })
+}
+
+// choice names the step's keys, option or files. Keys that type are left out, as all typed text is, since it may be private.
+func (s Step) choice() string {
+	var names []string
+	for _, chord := range s.Chords {
+		if chord.key.code == "Space" {
+			chord.key.name = chord.key.code
+		}
+		if chord.modifiers&^shift != 0 || len(chord.key.name) > 1 {
+			names = append(names, chord.String())
+		}
+	}
+	for _, path := range s.Files {
+		names = append(names, filepath.Base(path))
+	}
+	if s.Op == Select {
+		names = append(names, s.value())
+	}
+	return strings.Join(slices.Compact(names), ", ")
 }

@@ -49,7 +49,9 @@ func (r *recorder) Tell(function string) { *r = recorder{function: function} }
 // The type checker holds each script to its contract; see frontend/page/contract.ts.
 func TestTheContractsMatchGo(t *testing.T) {
 	world := &recorder{}
-	for name, script := range map[string]any{"engine": EngineIn(world), "overlay": Overlay{world.Ask, world.query, world.Ask}} {
+	for name, script := range map[string]any{
+		"engine": EngineIn(world), "audit": AuditorIn(world), "overlay": Overlay{world.Ask, world.query, world.Ask},
+	} {
 		requireGenerated(t, name+"/calls", "export interface Calls {\n"+callsOf(t, script, world)+"}\n")
 	}
 }

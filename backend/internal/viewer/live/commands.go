@@ -54,6 +54,7 @@ type handler func(*viewer, context.Context) (any, error)
 type (
 	viewCommands     struct{ *viewer } // what a viewer shows, and how large
 	handOffCommands  struct{ *viewer } // who has a tab, and what an agent may do
+	commentCommands  struct{ *viewer } // pointing and commenting
 	tabCommands      struct{ *viewer } // the tab strip
 	pageCommands     struct{ *viewer } // the toolbar, and what a page asks
 	signInCommands   struct{ *viewer } // saved sign-ins
@@ -99,6 +100,12 @@ var commands = map[string]command{
 	"drop":     do(aside, fileCommands.drop),
 	"takeOver": do(atOnce, handOffCommands.takeOver),
 	"handBack": do(aside, handOffCommands.handBack),
+
+	"aimPin":     define(aside, commentCommands.aimPin),
+	"addPin":     define(aside, commentCommands.addPin),
+	"writePin":   do(atOnce, commentCommands.writePin),
+	"removePins": do(atOnce, commentCommands.removePins),
+	"findPins":   define(aside, commentCommands.findPins),
 
 	"newTab":           do(aside, tabCommands.newTab),
 	"newPlacedTab":     do(aside, tabCommands.newPlacedTab),

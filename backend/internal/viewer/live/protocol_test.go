@@ -41,7 +41,7 @@ func typeScript() string {
 		fmt.Fprintf(&out, "  %s: { args: %s; result: %s };\n", name, types.of(commands[name].args), types.of(commands[name].result))
 	}
 	out.WriteString("}\n\nexport interface Events {\n")
-	for _, e := range []event{State{}, Setup{}, SignIns{}, Flows{}, Reply{}, Icon{}, Ripple{}, Hover{}, Caret{}, Popup{}, Clipboard{}} {
+	for _, e := range []event{State{}, Setup{}, SignIns{}, Comments{}, Flows{}, Reply{}, Icon{}, Ripple{}, Hover{}, Caret{}, Popup{}, Clipboard{}} {
 		fmt.Fprintf(&out, "  %s: %s;\n", e.eventName(), types.of(reflect.TypeOf(e)))
 	}
 	out.WriteString("}\n")

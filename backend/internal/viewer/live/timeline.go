@@ -18,6 +18,8 @@ type Step struct {
 	Site   string `json:"site"`
 	Verb   string `json:"verb"`
 	Object string `json:"object"`
+	// Choice is the keys that were pressed, the option, the files, or a dialog's question.
+	Choice string `json:"choice"`
 	// Secret names the saved sign-in, or the part of one, that was used or asked for.
 	Secret string `json:"secret"`
 	// Failure is the error as the agent got it. The person is shown Reason, which is a code, and Detail.
@@ -43,7 +45,7 @@ func (v timelineCommands) timeline(_ context.Context, args Newest) (steps []Step
 			break
 		}
 		steps = append(steps, Step{
-			e.ID, e.Time, e.Agent, e.Turn, e.Site, e.Verb, e.Object, e.Secret, e.Failure, e.Reason, e.Detail, e.Done,
+			e.ID, e.Time, e.Agent, e.Turn, e.Site, e.Verb, e.Object, e.Choice, e.Secret, e.Failure, e.Reason, e.Detail, e.Done,
 			e.ThumbnailBytes > 0 && v.mayOpen(e.Site) == nil,
 		})
 	}

@@ -111,7 +111,7 @@ func (v *viewer) write() {
 }
 
 func (v *viewer) catchUp() error {
-	events := []event{v.state(), v.signIns(), v.server.describeFlows()}
+	events := []event{v.state(), v.signIns(), v.comments(), v.server.describeFlows()}
 	if v.local {
 		events = append(events, v.server.setup())
 	}
