@@ -1,6 +1,7 @@
 // Stays connected to Pillion, and carries out its commands.
 import { dial, type Line } from "./dial";
 import { attach, relay, release } from "./leases";
+import { endLending, lendCookies } from "./lending";
 import { audience, Link } from "./link";
 import { changeProfile } from "./profile";
 import type { Control, Handlers, Keys, Status } from "./protocol";
@@ -51,6 +52,7 @@ export class Connection {
     await link.closed;
     this.link = this.confirm = audience.link = undefined;
     this.control = NO_CONTROL;
+    endLending();
     await release(() => true);
   }
 
@@ -62,6 +64,8 @@ export class Connection {
       "Bridge.attach": (lease) => attach(link, lease),
       "Bridge.detach": ({ session }) => release((lease) => lease.session === session),
       "Bridge.glance": ({ tab }) => glance(tab),
+      "Bridge.lendCookies": ({ sites }) => lendCookies(sites),
+      "Bridge.endLending": endLending,
       "Bridge.showControl": (control) => {
         this.control = control;
         this.changed();

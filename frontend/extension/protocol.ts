@@ -38,6 +38,14 @@ export interface Commands {
   "Bridge.detach": LeaseRef;
   "Bridge.glance": { tab: TabId };
   "Bridge.showControl": Control;
+  "Bridge.lendCookies": { sites: string[] };
+  "Bridge.endLending": object;
+}
+
+/** The person's answer about some sites' cookies, which are written as the DevTools protocol takes them. */
+export interface Loan {
+  agreed: boolean;
+  cookies: object[];
 }
 
 export type Handlers = { [Method in keyof Commands]?: (params: Commands[Method]) => unknown };

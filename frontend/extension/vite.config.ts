@@ -25,7 +25,7 @@ export default defineConfig({
     minify: false,
     modulePreload: false,
     rolldownOptions: {
-      input: { worker: join(root, "worker.ts"), popup: join(root, "popup.html") },
+      input: { worker: join(root, "worker.ts"), popup: join(root, "popup.html"), consent: join(root, "consent.html") },
       // Stable names let an update overwrite the folder in place.
       output: { entryFileNames: "[name].js", chunkFileNames: "[name].js", assetFileNames: "[name][extname]" },
     },

@@ -4,6 +4,7 @@ import { watchLoadErrors } from "./diagnose";
 import { watchDownloads } from "./downloads";
 import { findTab, numberOf } from "./fences";
 import { watchDebugger } from "./leases";
+import { watchLending } from "./lending";
 import { changeProfile, readProfile } from "./profile";
 import type { PopupCommand, View } from "./protocol";
 import { queue } from "./queue";
@@ -20,6 +21,7 @@ watchTabs();
 watchDebugger();
 watchDownloads();
 watchLoadErrors();
+watchLending();
 // These two only start the worker, which then connects.
 chrome.runtime.onStartup.addListener(() => undefined);
 chrome.alarms.onAlarm.addListener(() => undefined);

@@ -3,6 +3,10 @@ import { join } from "node:path";
 import { ROOT, until } from "../harness/index.ts";
 import type { PersonalBrowser } from "../harness/personal.ts";
 
+export async function consentIn(browser: PersonalBrowser) {
+  return (await browser.targets()).find(({ url }) => url.includes("/consent.html"));
+}
+
 /** The extension's pop-up, in a window of its own. */
 export class Popup {
   private constructor(
@@ -14,6 +18,11 @@ export class Popup {
     const url = (await browser.worker()).url.replace("worker.js", "popup.html");
     const { targetId } = await browser.send<{ targetId: string }>("Target.createTarget", { url, newWindow: true });
     return new Popup(browser, targetId);
+  }
+
+  /** The window in which the extension asks about a site's cookies, once it has opened. */
+  static async consent(browser: PersonalBrowser): Promise<Popup> {
+    return new Popup(browser, (await until("the extension to ask", () => consentIn(browser))).targetId);
   }
 
   text(): Promise<string> {

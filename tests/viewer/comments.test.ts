@@ -78,7 +78,7 @@ test("an element and an area reach the agent once, before it acts, and the page 
   expect(text).toMatch(
     /1\. "Make it \\"red\\""\n +on \[e\d+\] button "Buy now" .*\n +selector "button#buy"\n +styles ".*background-color: rgb\(0, 136, 0\); font-size: 20px/,
   );
-  expect(text).toMatch(/2\. "Too tight"\n +on an area of \[e\d+\] list.*, over \[e\d+\] .*Tea.*Rice/);
+  expect(text).toMatch(/2\. "Too tight"\n +on an area \(\d+×\d+\) of \[e\d+\] list.*, over \[e\d+\] .*Tea.*Rice/);
   const { data, width, height } = decode(images[0] as Buffer);
   expect(width).toBeLessThan(250);
   const greens = data.filter((level, i) => i % 4 === 1 && level - (data[i - 1] ?? 0) > 100).length;

@@ -86,6 +86,7 @@ export interface Calls {
   prepareSelectAll: { args: [Node]; result: boolean };
   readRows: { args: [Node, string, { selector: string; attribute: string }[]]; result: { headings: string[]; columns: number[]; keys: { node: number; record: number; number: number; cells: number[]; top: number; title: boolean; pending: boolean; apart: boolean }[]; footerRows: number; total: number; from: number; roomAbove: boolean; roomBelow: boolean; cellsUndrawn: boolean; leftOut: boolean } };
   receivedFiles: { args: [Node]; result: string[] };
+  replaceStored: { args: [string]; result: unknown };
   reportTitle: { args: []; result: unknown };
   resolveControl: { args: [Node]; result: Node };
   reveal: { args: [Node, "center" | "nearest"]; result: unknown };
@@ -108,6 +109,7 @@ export interface Calls {
   stageFile: { args: [string, string]; result: unknown };
   standing: { args: [number, boolean]; result: { sequence: number; messages: { text: string; kind: "message" | "alert" | "error"; written: boolean }[]; headings: string[]; invalid: string[]; lines: string[] } };
   stateOf: { args: [Node]; result: { connected: boolean; visible: boolean; disabled: boolean } };
+  storedItems: { args: []; result: { origin: string; json: string; values: string[] } };
   surroundings: { args: [Node, ...Node[]]; result: { around: { cells: { text: string; column: string }[]; inRow: boolean; leads: boolean; column: string; sections: string[]; title: string; badge: string }[]; own: number } };
   survey: { args: [number, boolean, number, ...Node[]]; result: { still: boolean; hints: { node: Node; name: string; pointer: boolean; draggable: boolean; container: boolean; wordless: boolean; unspoken: boolean; surface: Node; painted: boolean; guess: string; texts: Node[]; parents: Node[]; following: Node[]; captions: Node[]; decoy: boolean; unseen: boolean; card: boolean; modal: boolean; looks: string; meaning: string; shown: number; apart: boolean; partial: boolean; column: number; scroll: string; text: string; field: { password: boolean; autocomplete: string; label: string; type: string; value: string; placeholder: string; options: string[]; optionCount: number; untried: boolean }; label: string; checked: boolean; disabled: boolean }[]; number: number; unchanged: Node[]; small: Node[] } };
   sweep: { args: [number, number, number]; result: boolean };

@@ -33,6 +33,7 @@ import { keepsSelection, prepareSelectAll, selectText } from "./selection";
 import { domSemantics } from "./semantics";
 import { codeIn, fillSecret, secretTarget, signInForm, watchSignIns } from "./signin";
 import { standing } from "./standing";
+import * as storage from "./storage";
 import * as surroundings from "./surroundings";
 import { inspect, survey } from "./survey";
 import * as sweep from "./sweep";
@@ -55,6 +56,7 @@ const questions = {
   ...rows,
   ...scroll,
   ...search,
+  ...storage,
   ...surroundings,
   ...sweep,
   childrenOf,

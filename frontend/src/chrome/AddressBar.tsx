@@ -1,11 +1,12 @@
 import { useSignal } from "@preact/signals";
-import { Info, Lock, Search, TriangleAlert } from "lucide-preact";
+import { Search } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { focusPage, navigate, zoom } from "../actions";
-import type { Tab } from "../link/protocol";
+import { SiteMenu } from "../sites/SiteMenu";
 import { attempt, phone, tab, touching } from "../store";
 import { hostOf, t } from "../text";
 import { submitted } from "../ui/form";
+import { PlaceBadge } from "./Places";
 import { Suggestions, useSuggestions } from "./Suggestions";
 
 export function AddressBar() {
@@ -56,7 +57,7 @@ export function AddressBar() {
 
   return (
     <form class="address" onSubmit={submitted((value) => open(value("address")))}>
-      {address && current && !loading && draft.value === undefined ? <Security tab={current} /> : <Search size={15} />}
+      {address && current && !loading && draft.value === undefined ? <SiteMenu tab={current} /> : <Search size={15} />}
       <input
         ref={field}
         id="address"
@@ -90,31 +91,12 @@ export function AddressBar() {
       />
       {visits.length > 0 && <Suggestions visits={visits} active={active} choose={open} />}
       {current?.browser && <span class="chip">{current.browser}</span>}
+      {current?.context && <PlaceBadge tab={{ ...current, browser: "" }} />}
       {current && current.zoom !== 1 && (
         <button type="button" class="chip" title={t("Reset zoom")} onClick={() => zoom(0)}>
           {Math.round(current.zoom * 100)}%
         </button>
       )}
     </form>
-  );
-}
-
-const local = /^http:\/\/(localhost|127(\.\d+){3}|\[::1\])(:\d+)?\//;
-
-function Security({ tab }: { tab: Tab }) {
-  if (tab.badCertificate || (tab.url.startsWith("http:") && !local.test(tab.url))) {
-    return (
-      <span class={tab.badCertificate ? "security broken" : "security"}>
-        <TriangleAlert size={15} />
-        <span class="wide">{t("Not secure")}</span>
-      </span>
-    );
-  }
-  const secure = tab.url.startsWith("https:") && !tab.loadError;
-  const label = secure ? t("Connection is secure") : t("Not an encrypted page");
-  return (
-    <span class="security" role="img" aria-label={label} title={label}>
-      {secure ? <Lock size={14} /> : <Info size={15} />}
-    </span>
   );
 }

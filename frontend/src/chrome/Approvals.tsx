@@ -1,6 +1,7 @@
 import { Puzzle, ShieldQuestion } from "lucide-preact";
 import type { Approval, PairRequest, Verdict } from "../link/protocol";
 import { tell } from "../link/socket";
+import { SiteCard } from "../sites/SiteCard";
 import { setup, state } from "../store";
 import { type Phrase, t } from "../text";
 import { PageCards } from "./PageCards";
@@ -22,6 +23,7 @@ export function Approvals() {
       {setup.value?.requests.map((request) => (
         <PairCard key={request.id} {...request} />
       ))}
+      <SiteCard />
     </div>
   );
 }

@@ -1,9 +1,10 @@
 import { signal, useSignal } from "@preact/signals";
 import { Hand, MessageCircleQuestion } from "lucide-preact";
 import { focusPage } from "../actions";
-import { pinning, setPointing } from "../comments/state";
+import { pinning, pointing, setPointing } from "../comments/state";
 import type { Tab } from "../link/protocol";
 import { ask } from "../link/socket";
+import { BringButton } from "../sites/SiteCard";
 import { attempt, phone, state } from "../store";
 import { t } from "../text";
 import { submitted } from "../ui/form";
@@ -43,6 +44,7 @@ export function HandBack({ tab }: { tab: Tab }) {
         <strong>{request ? t("{agent} needs your help", { agent: request.agent }) : t("You are in control")}</strong>
         <p>{request ? request.message : waiting}</p>
       </div>
+      {request && !pointing.value && !phone.value && <BringButton tab={tab} />}
       <input
         value={note}
         onInput={({ currentTarget }) => write(currentTarget.value)}

@@ -7,6 +7,7 @@ export interface Commands {
   answer: { args: Answer; result: Record<string, never> };
   answerOffer: { args: OfferAnswer; result: SignInName };
   approve: { args: Verdict; result: Record<string, never> };
+  bringSignIn: { args: Bringing; result: Arrived };
   cancelDownload: { args: DownloadID; result: Record<string, never> };
   chooseFiles: { args: Choice; result: Record<string, never> };
   cleanPage: { args: Record<string, never>; result: Record<string, never> };
@@ -16,6 +17,7 @@ export interface Commands {
   closeTab: { args: TabID; result: Record<string, never> };
   compose: { args: Composition; result: Record<string, never> };
   decidePairing: { args: Decision; result: Record<string, never> };
+  deleteCookies: { args: Site; result: Record<string, never> };
   doctor: { args: Record<string, never>; result: Finding[] };
   drawn: { args: Record<string, never>; result: Record<string, never> };
   drop: { args: Drop; result: Record<string, never> };
@@ -63,10 +65,12 @@ export interface Commands {
   setGrant: { args: Grant; result: Record<string, never> };
   setSetting: { args: Setting; result: Record<string, never> };
   setUpHost: { args: HostSetUp; result: Record<string, never> };
+  siteMenu: { args: Record<string, never>; result: SiteMenu };
   startBrowser: { args: Record<string, never>; result: Record<string, never> };
   startFlow: { args: FlowStart; result: Record<string, never> };
   startRecording: { args: Record<string, never>; result: Record<string, never> };
   stepZoom: { args: ZoomStep; result: Record<string, never> };
+  stopBringing: { args: Record<string, never>; result: Record<string, never> };
   stopRecording: { args: Record<string, never>; result: Record<string, never> };
   suggest: { args: Navigation; result: Visit[] };
   takeOver: { args: Record<string, never>; result: Record<string, never> };
@@ -75,6 +79,7 @@ export interface Commands {
   timeline: { args: Newest; result: Step[] };
   touch: { args: Touch; result: Record<string, never> };
   trustDevice: { args: DeviceTrust; result: Record<string, never> };
+  undoSignIn: { args: Site; result: Record<string, never> };
   uninstall: { args: Record<string, never>; result: Record<string, never> };
   upload: { args: Upload; result: Record<string, never> };
   view: { args: TabID; result: Record<string, never> };
@@ -148,10 +153,27 @@ export interface Approval {
   text: string;
 }
 
+export interface Arrived {
+  brought: Brought[];
+  menu: SiteMenu;
+}
+
 export interface Ask {
   agent: string;
   message: string;
   tab: string;
+}
+
+export interface Bringing {
+  from: string;
+  sites: string[];
+}
+
+export interface Brought {
+  site: string;
+  cookies: number;
+  items: number;
+  refused: number;
 }
 
 export interface Browser {
@@ -764,6 +786,12 @@ export interface SignIns {
 
 export interface Site {
   site: string;
+}
+
+export interface SiteMenu {
+  sites: string[];
+  shown: string;
+  undoable: string[];
 }
 
 export interface Skipped {

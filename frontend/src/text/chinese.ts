@@ -8,6 +8,7 @@ import { hosts } from "./hosts";
 import { messages } from "./messages";
 import { settings } from "./settings";
 import { signIns } from "./signins";
+import { sites } from "./sites";
 
 /** Simplified Chinese for every phrase. */
 export const chinese = {
@@ -21,4 +22,5 @@ export const chinese = {
   ...flows,
   ...guard,
   ...comments,
+  ...sites,
 };

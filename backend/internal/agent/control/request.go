@@ -64,7 +64,8 @@ func (c *Call) takeOverLocked(tabID string) *Request {
 	h := c.hub
 	for _, tab := range h.sortedTabsLocked() {
 		state := h.tabs[tab]
-		if h.heldLocked(state) && (tabID == tab.ID || tabID == "" && slices.Contains(h.concernedLocked(tab, state), c.agent.name)) {
+		meant := tabID == tab.ID || tabID == "" && slices.Contains(h.concernedLocked(tab, state), c.agent.name)
+		if meant && h.heldLocked(state) {
 			return &Request{tab: tab, askedOn: tab.ID}
 		}
 	}

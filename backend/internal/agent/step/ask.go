@@ -23,8 +23,8 @@ func (s *Session) Ask(
 	request := s.Control.Resume(s.TabID, message)
 	if request == nil {
 		if message == "" {
-			return nil, "", fault.Invalid(
-				"The person holds no tab of yours, so there is nothing to wait for. Go on, or give message: what you need them to do.")
+			return nil, "", fault.Invalid("The person holds no tab of yours, so there is nothing to wait for. " +
+				"Go on, or give message: what you need them to do.")
 		}
 		tab, err := s.Control.Find(s.TabID, control.Read)
 		if err == nil {

@@ -25,6 +25,8 @@ var (
 	detach      = cdp.Command[lease, cdp.Empty]{Method: "Bridge.detach"}
 	glance      = cdp.Command[tabRef, picture]{Method: "Bridge.glance"}
 	showControl = cdp.Command[control, cdp.Empty]{Method: "Bridge.showControl"}
+	lendCookies = cdp.Command[lending, loan]{Method: "Bridge.lendCookies"}
+	endLending  = cdp.Command[cdp.Empty, cdp.Empty]{Method: "Bridge.endLending"}
 
 	askedAgain      = cdp.Event[cdp.Empty]{Method: "Bridge.askedAgain"}
 	renamed         = cdp.Event[naming]{Method: "Bridge.renamed"}
@@ -79,6 +81,15 @@ type picture struct {
 type control struct {
 	Tabs []driver.TargetID `json:"tabs"`
 	Held bool              `json:"held"`
+}
+
+type lending struct {
+	Sites []string `json:"sites"`
+}
+
+type loan struct {
+	Agreed  bool            `json:"agreed"`
+	Cookies []driver.Cookie `json:"cookies"`
 }
 
 type downloadReport struct {

@@ -24,9 +24,9 @@ func (r *Runner) sayComments(ctx context.Context, caller step.Caller, c *call) {
 	var rows []string
 	for _, back := range c.commented {
 		words := back.String()
-		plan, options := step.Plan{Op: "snapshot", OnlyReads: true}, step.Options{TabID: back.Tab, Listing: step.ListNever, Passing: true}
+		options := step.Options{TabID: back.Tab, Listing: step.ListNever, Passing: true}
 		// If the tab cannot be read, the comments go without refs.
-		r.gate.Run(ctx, caller, plan, options, func(s *step.Session) error {
+		r.gate.Run(ctx, caller, step.Plan{Op: "snapshot", OnlyReads: true}, options, func(s *step.Session) error {
 			tab, _ := s.Browsers.Tab(back.Tab)
 			s.NoteReadIn(tab, words)
 			elements, err := pinnedElements(s, back.Comments)

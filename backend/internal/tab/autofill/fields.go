@@ -44,19 +44,20 @@ func SecretFields(ctx context.Context, p *page.Page, redactor *redact.Redactor) 
 	return secrets, complete
 }
 
-var errNoPicture = errors.New("the page cannot be pictured now")
+// ErrNoPicture may pass: something else is using the tab, or a frame is loading.
+var ErrNoPicture = errors.New("the page cannot be pictured now")
 
 // Shoot captures the viewport between agents' calls. It fails unless every secret field could be found.
 func Shoot(ctx context.Context, p *page.Page, redactor *redact.Redactor, quality int64) (shot picture.Shot, err error) {
 	secrets, complete := SecretFields(ctx, p, redactor)
 	if !complete || p.Tracer.Running() {
-		return shot, errNoPicture
+		return shot, ErrNoPicture
 	}
 	shown, err := p.Layout(ctx)
 	if err != nil {
 		return shot, err
 	}
-	shot.CSSWidth, err = shown.View.Width, errNoPicture
+	shot.CSSWidth, err = shown.View.Width, ErrNoPicture
 	for _, secret := range secrets {
 		if place, err := secret.Document.Frame.ToViewport(ctx); err == nil {
 			shot.Blanks = append(shot.Blanks, place.Bounds(secret.Box).Mark(""))

@@ -4,21 +4,28 @@ import (
 	"context"
 	"errors"
 
+	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/tab/page"
 )
 
 // Scratch lends a blank tab that is never listed, for work that no site should see.
-func (m *Manager) Scratch(ctx context.Context, browser string, use func(*page.Page) error) (err error) {
+func (m *Manager) Scratch(ctx context.Context, browser string, use func(*page.Page) error) error {
+	return m.ScratchIn(ctx, browser, "", use)
+}
+
+// ScratchIn is Scratch in one of the browser's contexts.
+func (m *Manager) ScratchIn(ctx context.Context, browser string, in driver.ContextID, use func(*page.Page) error) (err error) {
 	l, err := m.linkTo(ctx, browser)
 	if err != nil {
 		return err
 	}
 	var tab *Tab
-	err = l.openBlank(ctx, "", func(blank arrival) []Event {
+	err = l.openBlank(ctx, in, func(blank arrival) []Event {
 		tab = m.newTab("", l.instance)
-		tab.target = blank.info.ID
+		tab.target, tab.Context = blank.info.ID, in
 		if blank.session != nil {
-			tab.page = tab.newPageLocked(l, blank.session)
+			tab.page = scratchPage(l, tab, blank.session)
 		}
 		return nil
 	})
@@ -31,9 +38,15 @@ func (m *Manager) Scratch(ctx context.Context, browser string, use func(*page.Pa
 		if err != nil {
 			return err
 		}
-		m.mu.Lock()
-		tab.page = tab.newPageLocked(l, session)
-		m.mu.Unlock()
+		tab.page = scratchPage(l, tab, session)
 	}
 	return use(tab.page)
+}
+
+// scratchPage passes no gate, since no agent or page chooses where it goes.
+func scratchPage(l *link, tab *Tab, session *cdp.Session) *page.Page {
+	return page.New(session, page.Config{
+		Kind: tab.Kind, Context: tab.Context, Traits: l.browser.Traits(), Prepare: l.browser.Prepare, TabState: &tab.State,
+		URL: Blank, Viewport: page.DefaultViewport, Gate: func(context.Context, page.Outgoing) error { return nil },
+	})
 }

@@ -4,11 +4,14 @@ package pins
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"math"
+	"time"
 
 	"pillion/backend/internal/base/policy"
 	"pillion/backend/internal/base/quote"
 	"pillion/backend/internal/base/redact"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/tab/autofill"
 	"pillion/backend/internal/tab/page"
 	"pillion/backend/internal/tab/script"
@@ -16,8 +19,10 @@ import (
 )
 
 const (
-	shotQuality = 90
-	maxFact     = 600
+	shotQuality  = 90
+	shotPause    = 50 * time.Millisecond
+	shotPatience = 4 * time.Second
+	maxFact      = 600
 )
 
 // Pin is one comment, with its element as that was when the person pointed at it.
@@ -41,6 +46,10 @@ type Pin struct {
 
 // IsArea reports whether the person dragged over a part of the element.
 func (p Pin) IsArea() bool { return p.Anchor.Area.Width > 0 }
+
+func (p Pin) mayBeIn(d *page.Document) bool {
+	return p.Framed == (d.Frame.Parent != nil) && policy.Origin(p.Anchor.Address) == policy.Origin(d.URL)
+}
 
 // ForStoring is the pin without what may not be on disk.
 func (p Pin) ForStoring(redactor *redact.Redactor) Pin {
@@ -70,7 +79,9 @@ func targetAt(ctx context.Context, p *page.Page, place page.Rect) (t target, err
 		}
 		from := t.frame.Undo(page.Point{X: place.X, Y: place.Y})
 		to := t.frame.Undo(page.Point{X: place.X + place.Width, Y: place.Y + place.Height})
-		t.place = page.Rect{X: min(from.X, to.X), Y: min(from.Y, to.Y), Width: math.Abs(to.X - from.X), Height: math.Abs(to.Y - from.Y)}
+		t.place = page.Rect{
+			X: min(from.X, to.X), Y: min(from.Y, to.Y), Width: math.Abs(to.X - from.X), Height: math.Abs(to.Y - from.Y),
+		}
 		if t.node, err = inner.Engine().PinTarget(ctx, t.place); err == nil && t.node == 0 {
 			err = page.ErrNodeGone
 		}
@@ -93,7 +104,9 @@ func Aim(ctx context.Context, p *page.Page, at page.Point) (page.Rect, error) {
 }
 
 // Place makes a pin at a point or on an area. It fetches no source map unless allowed returns nil for its address.
-func Place(ctx context.Context, p *page.Page, place page.Rect, redactor *redact.Redactor, allowed func(string) error) (Pin, error) {
+func Place(
+	ctx context.Context, p *page.Page, place page.Rect, redactor *redact.Redactor, allowed func(string) error,
+) (Pin, error) {
 	t, err := targetAt(ctx, p, place)
 	if err != nil {
 		return Pin{}, err
@@ -106,12 +119,24 @@ func Place(ctx context.Context, p *page.Page, place page.Rect, redactor *redact.
 		Anchor: pinned.Anchor, Page: p.State().URL, Framed: t.document.Frame.Parent != nil,
 		Host: quote.Cut(pinned.Host, maxFact), Box: t.frame.Bounds(pinned.Box), Styles: quote.Cut(pinned.Styles, maxFact),
 	}
-	// The words matter most, so a pin does without a picture that cannot be taken.
-	if shot, err := autofill.Shoot(ctx, p, redactor, shotQuality); err == nil {
-		pin.Picture, _ = shot.Detail(pin.Box.Mark(""))
-	}
+	pin.Picture = pictureOf(ctx, p, pin.Box, redactor)
 	pin.Components, pin.Source = sourceOf(ctx, t, allowed)
 	return pin, nil
+}
+
+// pictureOf is nil if none can be taken, since the words matter more.
+func pictureOf(ctx context.Context, p *page.Page, box page.Rect, redactor *redact.Redactor) (detail []byte) {
+	_ = retry.Until(retry.Every(ctx, shotPause), func(waited time.Duration) (bool, error) {
+		shot, err := autofill.Shoot(ctx, p, redactor, shotQuality)
+		if errors.Is(err, autofill.ErrNoPicture) && waited < shotPatience {
+			return false, nil
+		}
+		if err == nil {
+			detail, err = shot.Detail(box.Mark(""))
+		}
+		return true, err
+	})
+	return detail
 }
 
 // Found is where a pin is now. It is zero for one whose element is gone.
@@ -128,7 +153,7 @@ func Find(ctx context.Context, p *page.Page, pins []Pin, thorough bool) []Found 
 		var indexes []int
 		var anchors []script.PinAnchor
 		for i, pin := range pins {
-			if found[i].Node == 0 && pin.Framed == (d.Frame.Parent != nil) && policy.Origin(pin.Anchor.Address) == policy.Origin(d.URL) {
+			if found[i].Node == 0 && pin.mayBeIn(d) {
 				indexes, anchors = append(indexes, i), append(anchors, pin.Anchor)
 			}
 		}

@@ -14,8 +14,10 @@ func (p Pin) Words(element string) string {
 	if p.Note != "" {
 		note = quote.Text(p.Note)
 	}
-	if p.IsArea() {
-		on = "an area of " + on
+	if size := fmt.Sprintf("%.0f×%.0f", p.Box.Width, p.Box.Height); p.IsArea() {
+		on = "an area (" + size + ") of " + on
+	} else {
+		on += " (" + size + ")"
 	}
 	selector := quote.Text(quote.Cut(p.Anchor.Selector, maxFact))
 	if p.Host != "" {
@@ -24,9 +26,7 @@ func (p Pin) Words(element string) string {
 	if p.Framed {
 		selector += " in the frame " + quote.Cut(p.Anchor.Address, 200)
 	}
-	rows := []string{
-		note, fmt.Sprintf("on %s (%.0f×%.0f)", on, p.Box.Width, p.Box.Height), "selector " + selector, "styles " + quote.Text(p.Styles),
-	}
+	rows := []string{note, "on " + on, "selector " + selector, "styles " + quote.Text(p.Styles)}
 	if len(p.Components) > 0 {
 		rows = append(rows, "component "+quote.Text(strings.Join(p.Components, " in ")))
 	}

@@ -131,7 +131,8 @@ func (v *View) audit(ctx context.Context, rule string, o Options) (found audit, 
 		case err != nil:
 			return found, err
 		case audited.UnknownRule:
-			return found, fault.Invalid("%q is no rule. With mode audit, query is a rule's id, such as \"image-alt\".", quote.Cut(rule, 60))
+			return found, fault.Invalid("%q is no rule. With mode audit, query is a rule's id, such as \"image-alt\".",
+				quote.Cut(rule, 60))
 		}
 		found.version, found.applied = audited.Version, found.applied || audited.Passed > 0
 		found.violations = merged(found.violations, one.document, audited.Violations)

@@ -58,6 +58,7 @@ type (
 	tabCommands      struct{ *viewer } // the tab strip
 	pageCommands     struct{ *viewer } // the toolbar, and what a page asks
 	signInCommands   struct{ *viewer } // saved sign-ins
+	siteCommands     struct{ *viewer } // a site's cookies, and sign-ins from the person's own browser
 	fileCommands     struct{ *viewer } // uploads and downloads
 	flowCommands     struct{ *viewer } // recording, editing and running flows
 	timelineCommands struct{ *viewer } // the timeline
@@ -132,6 +133,12 @@ var commands = map[string]command{
 	"saveSignIn":    define(asideLocal, signInCommands.saveSignIn),
 	"removeSignIn":  do(asideLocal, signInCommands.removeSignIn),
 	"importSignIns": define(asideLocal, signInCommands.importSignIns),
+
+	"siteMenu":      define(asideLocal, siteCommands.siteMenu),
+	"bringSignIn":   define(asideLocal, siteCommands.bringSignIn),
+	"stopBringing":  do(atOnce, siteCommands.stopBringing),
+	"undoSignIn":    do(asideLocal, siteCommands.undoSignIn),
+	"deleteCookies": do(asideLocal, siteCommands.deleteCookies),
 
 	"upload":         do(aside, fileCommands.upload),
 	"chooseFiles":    do(aside, fileCommands.chooseFiles),

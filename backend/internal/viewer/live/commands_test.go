@@ -37,7 +37,9 @@ func FuzzViewerMessage(f *testing.F) {
 }
 
 func TestOtherDevicesCannotReachThisComputer(t *testing.T) {
-	for _, name := range []string{"setSetting", "setGrant", "clearData", "install", "invite", "decidePairing", "writeExtension"} {
+	for _, name := range []string{
+		"setSetting", "setGrant", "clearData", "install", "invite", "decidePairing", "writeExtension", "bringSignIn", "undoSignIn",
+	} {
 		_, _, _, err := parseRequest([]byte(`{"call":"`+name+`","args":{}}`), false)
 		require.ErrorIs(t, err, errLocalOnly, name)
 	}

@@ -24,6 +24,7 @@ import (
 	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/browser"
 	"pillion/backend/internal/tab/page"
+	"pillion/backend/internal/viewer/bring"
 	"pillion/backend/internal/viewer/recent"
 	"pillion/backend/internal/viewer/upkeep"
 )
@@ -60,6 +61,7 @@ type Server struct {
 	changed fanout.Signal
 	stops   []func()
 	recent  *recent.Store
+	bringer *bring.Bringer
 
 	mu         sync.Mutex
 	viewers    map[*viewer]struct{}
@@ -98,7 +100,7 @@ type tabNotes struct {
 func New(deps Deps) *Server {
 	s := &Server{Deps: deps, viewers: map[*viewer]struct{}{}, casts: map[*page.Page]*cast{}, notes: map[string]*tabNotes{}}
 	s.life, s.end = context.WithCancel(context.Background())
-	s.recent = recent.Open(s.Home)
+	s.recent, s.bringer = recent.Open(s.Home), bring.New(s.Browsers, s.Redactor)
 	s.lastViewed, _ = s.Browsers.Tab(s.recent.Viewed())
 	s.stops = []func(){
 		s.Browsers.Watch(s.onBrowserEvent),

@@ -44,6 +44,8 @@ type viewer struct {
 	cast    *cast
 	// unopened is the tab that the person asked for while the browser could not start.
 	unopened *NewTab
+	// stopWaiting ends the wait for the person's answer in their own browser.
+	stopWaiting func()
 	// choosers has the latest file chooser of each tab.
 	choosers map[*browser.Tab]seenChooser
 
