@@ -37,10 +37,19 @@ type preferences struct {
 		On   *bool          `json:"profile_enabled"`
 		Rest jsontext.Value `json:",inline"`
 	} `json:"autofill"`
+	Intl languages      `json:"intl,omitzero"`
 	Rest jsontext.Value `json:",inline"`
 }
 
-// setPreferences keeps sessions but no history, and sets whether frames are blocked from opening another application.
+// Chromium stores the languages of a start, and would prefer them to the system's ever after.
+type languages struct {
+	Accepted string         `json:"accept_languages,omitzero"`
+	Selected string         `json:"selected_languages,omitzero"`
+	Rest     jsontext.Value `json:",inline"`
+}
+
+// setPreferences keeps sessions but no history and no languages, and sets whether frames are blocked from opening
+// another application.
 // Without a window, the confirmation dialog would block all input to the tab, and no command can close it.
 func (p profile) setPreferences(block bool) error {
 	path := p.path("Default", "Preferences")
@@ -53,16 +62,18 @@ func (p profile) setPreferences(block bool) error {
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	if block == (saved.Policy.Blocked != nil) && saved.Session.OnStartup == continueSession && saved.History.Off &&
-		saved.Autofill.On != nil && !*saved.Autofill.On {
-		return nil
-	}
+	safe := block == (saved.Policy.Blocked != nil) && saved.Session.OnStartup == continueSession && saved.History.Off &&
+		saved.Autofill.On != nil && !*saved.Autofill.On
+	saved.Intl.Accepted, saved.Intl.Selected = "", ""
 	saved.Session.OnStartup, saved.History.Off, saved.Autofill.On = continueSession, true, new(false)
 	if saved.Policy.Blocked, saved.Policy.Allowed = nil, nil; block {
 		saved.Policy.Blocked, saved.Policy.Allowed = []string{"*"}, browserSchemes
 	}
-	if text, err = json.Marshal(saved, jsontext.AllowInvalidUTF8(true)); err != nil {
-		return err
+	if text, err = json.Marshal(saved, jsontext.AllowInvalidUTF8(true)); err == nil {
+		err = settings.WriteWhole(path, text)
 	}
-	return settings.WriteWhole(path, text)
+	if safe {
+		return nil // A full disk must not stop the browser for the languages alone.
+	}
+	return err
 }
