@@ -724,6 +724,7 @@ export interface Setup {
   profiles: Profile[];
   sharing: SharingStatus;
   unapplied: string[];
+  running: boolean;
 }
 
 export interface SharingStatus {

@@ -3,7 +3,7 @@ import type { ComponentType } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Setup } from "../link/protocol";
 import { ask } from "../link/socket";
-import { notice, type Section, settingsSection, setup, state } from "../store";
+import { notice, type Section, settingsSection, setup } from "../store";
 import { type Phrase, t } from "../text";
 import { BusyButton } from "../ui/BusyButton";
 import { Confirm } from "../ui/Confirm";
@@ -69,7 +69,7 @@ async function clearData(): Promise<void> {
   notice.value = { text: t("Browsing data was cleared.") };
 }
 
-function Browser() {
+function Browser({ running }: Setup) {
   return (
     <>
       <Panel names={["mode", "searchUrl", "lang", "downloadDir", "restoreTabs", "idleMinutes", "startAtLogin"]} />
@@ -79,11 +79,7 @@ function Browser() {
           label={t("Close the browser now")}
           help={t("It starts again, with your tabs, when you or an agent needs it.")}
         >
-          <BusyButton
-            label={t("Close browser")}
-            disabled={state.value?.browser.phase !== "running"}
-            run={() => ask("closeBrowser", {})}
-          />
+          <BusyButton label={t("Close browser")} disabled={!running} run={() => ask("closeBrowser", {})} />
         </Row>
         <Row
           label={t("Clear browsing data")}

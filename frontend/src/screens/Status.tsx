@@ -46,8 +46,8 @@ function openSettings(): void {
 }
 
 /** What stands in for the page's picture, if anything does. */
-export function statusOf({ browser }: State, tab: Tab | undefined): VNode | undefined {
-  const own = !tab?.browser;
+export function statusOf({ browser, profiles }: State, tab: Tab | undefined): VNode | undefined {
+  const own = !tab?.browser || profiles.includes(tab.browser);
   if (own && browser.phase === "missing") return <NoBrowser />;
   if (own && browser.phase === "starting") return <StatusPage title={t("Starting the browser…")} />;
   if (own && browser.phase === "failed") {

@@ -144,7 +144,6 @@ func (d *Daemon) openLive() {
 	d.own = &upkeep.Browser{
 		Life: life, Home: d.home, Settings: d.settings, Chromium: d.chromium, Browsers: d.browsers, Control: d.control,
 	}
-	d.onClose(d.own.Follow())
 	d.live = live.New(live.Deps{
 		Version: api.Version, Home: d.home, Settings: d.settings, Grants: d.grants, Browsers: d.browsers, Control: d.control,
 		Timeline: d.timeline, Chromium: d.chromium, Bridge: d.bridge, Redactor: d.redactor, URLs: d.urls,

@@ -8,6 +8,7 @@ import (
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/quote"
+	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/chrome/driver"
 )
 
@@ -56,6 +57,8 @@ type instance struct {
 	link    *link
 	attempt *attempt
 	idle    idleWatch
+	// launched is the settings at its latest start.
+	launched settings.Settings
 }
 
 // attempt is one try to connect, shared by everyone who needs the browser meanwhile.
@@ -131,6 +134,7 @@ func (m *Manager) try(i *instance, a *attempt) {
 	i.lifecycle.Lock()
 	defer i.lifecycle.Unlock()
 	defer close(a.done)
+	current := m.settings.Get()
 	m.mu.Lock()
 	source := i.source
 	if a.link = i.link; a.link != nil {
@@ -138,7 +142,7 @@ func (m *Manager) try(i *instance, a *attempt) {
 		m.mu.Unlock()
 		return
 	}
-	i.status, i.err = Starting, nil
+	i.status, i.err, i.launched = Starting, nil, current
 	m.mu.Unlock()
 	m.emit(Event{Kind: BrowsersChanged})
 

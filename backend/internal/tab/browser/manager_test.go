@@ -169,3 +169,25 @@ func TestOnlyAnAddressThatHasAnsweredIsLoadedAgain(t *testing.T) {
 		restartWhileLoading(func() { wake(t, r.Browsers.Tabs()[0]) })
 	})
 }
+
+func TestARestartAppliesTheSettingsToEachProfileThatRan(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		work, home := &fakebrowser.Browser{BrowserID: "work"}, &fakebrowser.Browser{BrowserID: "home"}
+		r := testrig.New(t, `{}`, &fakebrowser.Browser{BrowserID: own}, work, home)
+		starts := func() []int { return []int{r.Starts(), work.Starts(), home.Starts()} }
+		r.Load("work", shop)
+		require.NoError(t, r.Settings.Set("proxy", []byte(`"socks5://127.0.0.1:1080"`)))
+		r.Load("home", shop)
+		require.Equal(t, []string{"proxy"}, r.Browsers.Unapplied())
+
+		require.NoError(t, r.Browsers.Restart(t.Context()))
+		require.Empty(t, r.Browsers.Unapplied())
+		require.Equal(t, []int{0, 2, 2}, starts())
+
+		require.NoError(t, r.Settings.Set("lang", []byte(`"de"`)))
+		require.NoError(t, r.Browsers.Stop(t.Context()))
+		require.Empty(t, r.Browsers.Unapplied())
+		require.NoError(t, r.Browsers.Restart(t.Context()))
+		require.Equal(t, []int{1, 2, 2}, starts())
+	})
+}

@@ -46,27 +46,6 @@ func (m *Manager) shutDown(ctx context.Context, i *instance, dueLocked func() bo
 	return stopped, err
 }
 
-// Restart closes Pillion's own browsers, and starts the default one with the current settings and the same tabs.
-// The others start when they are used.
-func (m *Manager) Restart(ctx context.Context) error {
-	if err := m.Stop(ctx); err != nil {
-		return err
-	}
-	link, err := m.connect(ctx, m.main)
-	if err != nil || !link.browser.Traits().Windowed {
-		return err
-	}
-	// A real window shows its tabs, so they cannot be loaded lazily.
-	for _, tab := range m.Tabs() {
-		if tab.instance == m.main {
-			if _, _, err := tab.wake(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 // Close stores the tabs and ends every browser's connection.
 func (m *Manager) Close(ctx context.Context) error {
 	m.end()

@@ -44,6 +44,14 @@ func (s *selection) settleLocked(tabs []*browser.Tab) {
 	s.place = max(slices.Index(tabs, s.tab), 0)
 }
 
+// ownLocked picks the one of Pillion's own browsers that the viewer reports on: the viewed tab's, or else the default one.
+func (s *selection) ownLocked(browsers []browser.Info) browser.Info {
+	at := slices.IndexFunc(browsers, func(b browser.Info) bool {
+		return s.tab != nil && b.ID == s.tab.Browser && b.Kind == driver.Own
+	})
+	return browsers[max(at, 0)]
+}
+
 // chooseLocked shows a tab that the person picked. Picking one where an agent is at work follows that agent.
 func (v *viewer) chooseLocked(tab *browser.Tab) {
 	v.showLocked(tab)

@@ -27,6 +27,8 @@ type Setup struct {
 	Sharing  SharingStatus     `json:"sharing"`
 	// Unapplied lists the settings that wait for the browser to restart.
 	Unapplied []string `json:"unapplied"`
+	// Running is set while Pillion's own browser runs with any profile.
+	Running bool `json:"running"`
 }
 
 // Browser is a browser that agents can name.
@@ -39,10 +41,13 @@ func (s *Server) setup() Setup {
 	setup := Setup{
 		Version: s.Version, Clients: s.Presence.Clients(), Path: s.Settings.Path(), Settings: s.Settings.Get(),
 		Grants:  s.Grants.All(),
-		Install: s.Own.InstallState(), Sharing: s.Sharing.Status(), Unapplied: s.Own.Unapplied(),
+		Install: s.Own.InstallState(), Sharing: s.Sharing.Status(), Unapplied: s.Browsers.Unapplied(),
 	}
-	for _, other := range s.Browsers.Browsers()[1:] {
-		setup.Browsers = append(setup.Browsers, Browser{ID: other.ID, Name: other.Name})
+	for _, info := range s.Browsers.Browsers() {
+		setup.Running = setup.Running || info.Kind == driver.Own && info.Status == browser.Running
+		if info.ID != s.Browsers.OwnID() {
+			setup.Browsers = append(setup.Browsers, Browser{ID: info.ID, Name: info.Name})
+		}
 	}
 	s.describeExtensions(&setup)
 	return setup
@@ -59,6 +64,8 @@ func (v setupCommands) setSetting(_ context.Context, args Setting) error {
 	var mode string
 	if args.Key == "mode" && cdp.Decode(args.Value, &mode) == nil &&
 		(mode == settings.ModeWindow || mode == settings.ModeHeadless) {
+		// The viewed tab's profile may have been closed, which a restart does not change.
+		defer s.update(func() { v.wake = true })
 		return s.Own.SetWindowMode(mode == settings.ModeWindow)
 	}
 	return s.Settings.Set(args.Key, args.Value, s.URLs().OwnPorts...)

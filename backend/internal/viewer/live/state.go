@@ -33,10 +33,7 @@ func (v *viewer) state() State {
 	s := v.server
 	controlled, browsers := s.Control.State(), s.Browsers.Browsers()
 	tabs := s.listed(controlled)
-	state := State{
-		Lang: s.Settings.Get().Lang, Browser: s.describeOwn(browsers[0]), HeldAll: controlled.HoldAll, Downloads: v.downloads(),
-	}
-	state.Browser.SignedOut = slices.ContainsFunc(browsers, func(b browser.Info) bool { return b.Traits.SignedOut })
+	state := State{Lang: s.Settings.Get().Lang, HeldAll: controlled.HoldAll, Downloads: v.downloads()}
 	state.SettingsFile, state.Profiles = s.settingsFindings(), s.Settings.Get().Profiles
 	for _, agent := range controlled.Agents {
 		if !agent.Away {
@@ -56,7 +53,10 @@ func (v *viewer) state() State {
 		tabs = append(tabs, v.tab) // It has opened since the list was made.
 	}
 	v.settleLocked(tabs)
-	v.wakeLocked(browsers[0].Status == browser.Running)
+	own := v.ownLocked(browsers)
+	v.wakeLocked(own.Status == browser.Running)
+	state.Browser = s.describeOwn(own)
+	state.Browser.SignedOut = slices.ContainsFunc(browsers, func(b browser.Info) bool { return b.Traits.SignedOut })
 	state.Timeline, state.CanReopen = s.timelineMark, len(s.closed) > 0
 	for _, tab := range tabs {
 		described := v.describeLocked(tab, controlled.Tabs[tab.ID])

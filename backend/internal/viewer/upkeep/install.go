@@ -2,10 +2,13 @@ package upkeep
 
 import (
 	"context"
+	"slices"
 
 	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/chrome/chromium"
+	"pillion/backend/internal/chrome/driver"
+	"pillion/backend/internal/tab/browser"
 )
 
 // Install is the state of the downloaded Chrome for Testing.
@@ -39,7 +42,8 @@ func (b *Browser) Install() (wasMissing bool, err error) {
 	_, err = chromium.Install(b.Life, b.Home, func(received, total int64) {
 		b.update(func() { b.install.Received, b.install.Total = received, total })
 	})
-	if err != nil || !chromium.NeedsAnother(b.Browsers.Browsers()[0].Err) {
+	lacksOne := func(info browser.Info) bool { return info.Kind == driver.Own && chromium.NeedsAnother(info.Err) }
+	if err != nil || !slices.ContainsFunc(b.Browsers.Browsers(), lacksOne) {
 		return false, err
 	}
 	// A path that leads to no browser would still be tried first.

@@ -19,7 +19,7 @@ import (
 
 const restartTimeout = 2 * time.Minute
 
-// Browser is Pillion's own browser, as the person looks after it.
+// Browser is Pillion's own browser with all its profiles, as the person looks after it.
 type Browser struct {
 	// Life ends with Pillion. A restart or a download outlasts the viewer that asked for it.
 	Life     context.Context
@@ -32,8 +32,6 @@ type Browser struct {
 	watchers fanout.Changes
 	mu       sync.Mutex
 	install  Install
-	// launched is the settings that the running browser was started with.
-	launched *settings.Settings
 }
 
 // Stop closes the browser until it is next needed.
@@ -54,6 +52,13 @@ func (b *Browser) whileClosed(ctx context.Context, do func() error) error {
 		}
 		return do()
 	})
+}
+
+// Restart starts the browser again with the current settings and the same tabs, once running calls have finished.
+func (b *Browser) Restart() error {
+	ctx, cancel := context.WithTimeout(b.Life, restartTimeout)
+	defer cancel()
+	return b.Control.Exclusively(ctx, func() error { return b.Browsers.Restart(ctx) })
 }
 
 // SetWindowMode restarts Pillion's own browser with or without a window, once running calls have finished.
