@@ -5,6 +5,7 @@ export const browsing = {
   "If it recovers, it gets your clicks and keys. Reloading drops them.":
     "如果网页恢复，它会收到你的点击和按键。重新加载会丢弃这些输入。",
   Wait: "等待",
+  "The browser could not do that. Try again, or reload the page.": "浏览器无法完成此操作。请重试，或重新加载网页。",
   "Reload page": "重新加载网页",
   "{site} wants to know your location": "{site} 想获取你的位置",
   "{site} wants to show notifications": "{site} 想显示通知",

@@ -108,6 +108,14 @@ func (s *Session) Arrive() (look Look, err error) {
 	}
 	going, err := s.awaitLoad()
 	s.leaveOpen(going)
+	if _, stuck := s.Page.Stuck(); stuck {
+		// The tab's next page is loading the address, as its first.
+		if err := s.Enter(s.Tab); err != nil {
+			return nil, err
+		}
+		s.NoteSeen()
+		return s.Arrive()
+	}
 	if s.reattach(err) {
 		record.Input = action.Confirmed
 		return s.arrived()

@@ -78,16 +78,43 @@ func (t *Tab) sleep(ctx context.Context) {
 		return
 	}
 	defer done()
-	var l *link
-	var target driver.TargetID
-	t.manager.update(func() []Event {
+	t.unload(ctx, func() []Event {
 		if t.page != p || t.usedLocked() {
 			return nil
 		}
 		t.dropPageLocked()
-		t.State.Trust.Leave()
-		l, target, t.target = t.instance.link, t.target, ""
 		return []Event{{Kind: TabSlept, Tab: t}}
+	})
+}
+
+// unloadIfStuck leaves a tab whose page is stuck asleep, at the address that it was going to.
+func (t *Tab) unloadIfStuck(ctx context.Context) {
+	t.unload(ctx, func() []Event {
+		if t.page == nil {
+			return nil
+		}
+		destination, stuck := t.page.Stuck()
+		if !stuck {
+			return nil
+		}
+		t.url, t.title, t.page = destination, "", nil
+		return []Event{{Kind: TabChanged, Tab: t}}
+	})
+}
+
+// unload closes the tab in the browser, if dropLocked takes its page away. The caller holds attachMu.
+func (t *Tab) unload(ctx context.Context, dropLocked func() []Event) {
+	var l *link
+	var p *page.Page
+	var target driver.TargetID
+	t.manager.update(func() []Event {
+		p = t.page
+		events := dropLocked()
+		if t.page != p {
+			t.State.Trust.Leave()
+			l, target, t.target = t.instance.link, t.target, ""
+		}
+		return events
 	})
 	if l != nil {
 		ctx, cancel := context.WithTimeout(ctx, closeTimeout)

@@ -191,6 +191,7 @@ func (t *Tab) revive(ctx context.Context) (p *page.Page, loading bool, err error
 	if err != nil {
 		return nil, false, err
 	}
+	t.unloadIfStuck(ctx)
 	address := redact.Loadable(t.Info().URL)
 	asleep := t.Target() == ""
 	if asleep {
@@ -239,15 +240,17 @@ func (t *Tab) bindLocked(l *link, arrived arrival) []Event {
 	})
 	t.noteUsed()
 	t.manager.planSweepLocked()
-	go t.closeIfBroken(arrived.session)
+	go t.outlive(t.page)
 	return []Event{{Kind: TabAttached, Tab: t}}
 }
 
-// closeIfBroken closes a tab whose session a panic has ended, since its requests would stay paused for ever. A tab of
-// the person's own browser is attached to again instead.
-func (t *Tab) closeIfBroken(session *cdp.Session) {
-	<-session.Done()
-	if errors.Is(session.Err(), fault.ErrPanic) && t.Kind != driver.Personal {
+// outlive deals with a session that Pillion itself has ended. A stuck page is replaced. After a panic the tab is closed,
+// since its requests would stay paused for ever; one of the person's own browser is attached to again instead.
+func (t *Tab) outlive(p *page.Page) {
+	<-p.Session().Done()
+	if _, stuck := p.Stuck(); stuck {
+		_, _, _ = t.wake(t.manager.life) // Whoever uses the tab next tries again.
+	} else if errors.Is(p.Session().Err(), fault.ErrPanic) && t.Kind != driver.Personal {
 		logUnclosed(t.Close(t.manager.life))
 	}
 }

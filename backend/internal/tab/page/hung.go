@@ -18,10 +18,15 @@ const (
 	setUpTimeout = 10 * time.Second
 	// Chrome kills a hung process about a second after its tab has left it, and sends no event.
 	reapTime = 1500 * time.Millisecond
+	// A page that opens more dialogs than this in a row is taken to do so for ever.
+	maxDialogs = 10
+
+	// cancelTimers relies on timers being numbered in order.
+	cancelTimers = "for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id)"
 )
 
-// clearTheWay ends what would block a navigation: a dialog, or a script that never returns. It reports whether it had
-// to navigate to a blank page to do so.
+// clearTheWay frees the page's main thread, which the next page of the same site needs. It reports whether it had to
+// navigate to a blank page to do so.
 func (p *Page) clearTheWay(ctx context.Context) (left bool, err error) {
 	// Until a new tab has reported its frames, a navigation can go unreported or crash it.
 	if state := p.State(); state.Blocked() == nil && state.PendingURL == "" {
@@ -31,24 +36,56 @@ func (p *Page) clearTheWay(ctx context.Context) (left bool, err error) {
 		_, _ = p.Main(ready) // A tab that never reports them is treated as hung, below.
 		cancel()
 	}
-	switch state := p.State(); {
-	case state.Dialog != nil:
-		return false, p.AnswerDialog(ctx, state.Dialog.ID, false, "")
-	case state.Unready != nil && !state.Crashed:
-		return false, state.Unready
-	case state.Crashed || state.PendingURL != "" || state.URL == "about:blank":
-		return false, nil
-	case p.config.Kind != driver.Personal:
-		p.Interrupt(ctx)
+	for range maxDialogs {
+		if dialog := p.State().Dialog; dialog != nil {
+			_ = p.AnswerDialog(ctx, dialog.ID, false, "") // Somebody else may have been first.
+		}
+		switch state := p.State(); {
+		case state.Unready != nil && !state.Crashed:
+			return false, state.Unready
+		case state.Dialog != nil:
+		case state.Crashed || state.PendingURL != "" || state.URL == "about:blank" || p.comesFree(ctx):
+			return false, context.Cause(ctx)
+		case p.State().Blocked() == nil:
+			return p.leaveProcess(ctx)
+		}
+	}
+	return p.leaveProcess(ctx)
+}
+
+// comesFree reports whether the page answers, if need be after its script has been stopped. A dialog ends the wait.
+func (p *Page) comesFree(ctx context.Context) bool {
+	ctx, unguard := p.Guard(ctx)
+	defer unguard()
+	if p.Responds(ctx, hungAfter) {
+		return true
+	}
+	// Chrome lets no extension stop a script.
+	if ctx.Err() == nil && p.config.Kind != driver.Personal {
+		// This waits behind the script, and so runs before a timer can start the next one.
+		cdp.Send(p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: cancelTimers, Silent: new(true)})
+		cdp.Send(p.session, runtime.TerminateExecution, cdp.Empty{})
+	}
+	return p.Responds(ctx, hungAfter)
+}
+
+// leaveProcess gives up a process whose script cannot be stopped. Other tabs that share it lose it too.
+func (p *Page) leaveProcess(ctx context.Context) (left bool, err error) {
+	if ctx.Err() != nil {
 		return false, context.Cause(ctx)
-	case p.Responds(ctx, 2*hungAfter):
-		return false, nil
 	}
-	// Chrome lets no extension stop a script, but a blank page gets a process of its own.
-	if err := cdp.Do(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"}); err != nil {
-		return false, err
+	if p.config.Kind == driver.Personal {
+		// A blank page gets a process of its own.
+		if err := cdp.Do(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"}); err != nil {
+			return false, err
+		}
+		return true, retry.Sleep(ctx, reapTime)
 	}
-	return true, retry.Sleep(ctx, reapTime)
+	cdp.Send(p.session, cdppage.Crash, cdp.Empty{})
+	limited, cancel := context.WithTimeout(ctx, setUpTimeout)
+	defer cancel()
+	_, _ = p.Await(limited, func(s State) bool { return s.Crashed || s.PendingURL != "" }) // Else awaitCommit takes over.
+	return false, context.Cause(ctx)
 }
 
 // Interrupt stops a script that is blocking the page's main thread.

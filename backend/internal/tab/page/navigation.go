@@ -11,6 +11,7 @@ import (
 	cdppage "github.com/chromedp/cdproto/page"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/retry"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/tab/traffic"
 )
@@ -187,13 +188,17 @@ func (p *Page) abandonLocked(state *State) {
 }
 
 func (p *Page) refreshHistory() {
-	history, err := p.history(p.life)
-	if err != nil {
-		return
-	}
-	p.update(func(state *State) {
-		state.CanGoBack = neighbour(history, -1) != nil
-		state.CanGoForward = neighbour(history, +1) != nil
+	// The browser refuses until it has finished the commit, and a page that hangs at once sends no later event.
+	_ = retry.Until(retry.Every(p.life, commitPoll), func(waited time.Duration) (bool, error) {
+		history, err := cdp.Call(p.life, p.session, cdppage.GetNavigationHistory, cdp.Empty{})
+		if err == nil {
+			p.update(func(state *State) {
+				p.lastHistory = history
+				state.CanGoBack = neighbour(history, -1) != nil
+				state.CanGoForward = neighbour(history, +1) != nil
+			})
+		}
+		return !lostContext(err) || waited > stuckAfter, nil
 	})
 }
 
@@ -207,11 +212,15 @@ func neighbour(history cdppage.GetNavigationHistoryResult, step int) *cdppage.Na
 }
 
 // Navigate starts to load url. It returns when the browser has begun; State tells the rest.
+// Like Go and Stop, it may leave the page Stuck instead.
 func (p *Page) Navigate(ctx context.Context, url string) error {
+	if !p.awaitCommit(ctx, url) {
+		return nil
+	}
 	if _, err := p.clearTheWay(ctx); err != nil {
 		return err
 	}
-	return begin(ctx, p, cdppage.Navigate, cdppage.NavigateParams{URL: url, TransitionType: cdppage.TransitionTypeTyped})
+	return begin(ctx, p, url, cdppage.Navigate, cdppage.NavigateParams{URL: url, TransitionType: cdppage.TransitionTypeTyped})
 }
 
 // Reload starts to load the current page again, also after a crash.
@@ -222,13 +231,18 @@ func (p *Page) Reload(ctx context.Context) error {
 // Go starts to move through the history: -1 is back, +1 forward, and 0 reloads.
 func (p *Page) Go(ctx context.Context, step int) error {
 	history, err := p.history(ctx)
-	entry := neighbour(history, step)
+	entry, destination := neighbour(history, step), p.State().URL
 	switch {
 	case step == 0:
 	case err != nil:
 		return err
 	case entry == nil:
 		return fault.New(fault.NavigationFailed, "This tab's history has no page in that direction. Navigate to a url instead.")
+	default:
+		destination = entry.URL
+	}
+	if !p.awaitCommit(ctx, destination) {
+		return nil
 	}
 	left, err := p.clearTheWay(ctx)
 	if err != nil {
@@ -239,9 +253,9 @@ func (p *Page) Go(ctx context.Context, step int) error {
 	}
 	if step == 0 && (!left || entry == nil) {
 		p.reloading.Store(true)
-		return begin(ctx, p, cdppage.Reload, cdppage.ReloadParams{})
+		return begin(ctx, p, destination, cdppage.Reload, cdppage.ReloadParams{})
 	}
-	return begin(ctx, p, cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID})
+	return begin(ctx, p, destination, cdppage.NavigateToHistoryEntry, cdppage.NavigateToHistoryEntryParams{EntryID: entry.ID})
 }
 
 // Neighbour returns the address that Go would lead to, or "".
@@ -253,12 +267,22 @@ func (p *Page) Neighbour(ctx context.Context, step int) (string, error) {
 	return "", err
 }
 
+// history falls back on the last answer while a document commits, when the browser gives none.
 func (p *Page) history(ctx context.Context) (cdppage.GetNavigationHistoryResult, error) {
-	return cdp.Call(ctx, p.session, cdppage.GetNavigationHistory, cdp.Empty{})
+	history, err := cdp.Call(ctx, p.session, cdppage.GetNavigationHistory, cdp.Empty{})
+	if !lostContext(err) {
+		return history, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.lastHistory, nil
 }
 
 // Stop ends whatever the tab is loading.
 func (p *Page) Stop(ctx context.Context) error {
+	if !p.awaitCommit(ctx, p.State().URL) {
+		return nil
+	}
 	err := cdp.Do(ctx, p.session, cdppage.StopLoading, cdp.Empty{})
 	if err == nil {
 		p.update(p.abandonLocked)
@@ -267,11 +291,16 @@ func (p *Page) Stop(ctx context.Context) error {
 }
 
 // begin sends a navigation command, and waits for its reply, the start of the navigation, or a dialog.
-func begin[P, R any](ctx context.Context, p *Page, command cdp.Command[P, R], params P) error {
+func begin[P, R any](ctx context.Context, p *Page, destination string, command cdp.Command[P, R], params P) error {
 	p.mu.Lock()
 	loader := p.nav.loader
-	p.began = p.nav.outcome
+	p.began, p.leavingFor = p.nav.outcome, &destination
+	late := p.state.Dialog
 	p.mu.Unlock()
+	defer p.session.Go(func() { p.escort(&destination) })
+	if late != nil {
+		_ = p.AnswerDialog(ctx, late.ID, false, "") // Somebody else may have been first.
+	}
 	reply := cdp.Send(p.session, command, params)
 	for {
 		changed := p.changed.Next()

@@ -122,6 +122,9 @@ type Page struct {
 	nav      navigation
 	began    Outcome
 	timers   timerWatch
+	// leavingFor is the address of the navigation that Pillion began, until escort has seen it end.
+	leavingFor  *string
+	lastHistory cdppage.GetNavigationHistoryResult
 	// intercepts counts the reasons to keep the native file dialog from opening.
 	intercepts int
 	// redo resends the set-up commands that the browser refused.

@@ -64,6 +64,11 @@ func (a *Auth) String() string {
 func (p *Page) watchDialogs() {
 	cdp.On(p.session, cdppage.JavascriptDialogOpening, func(e cdppage.EventJavascriptDialogOpening) {
 		p.update(func(s *State) {
+			// A page that is being left may only ask whether to leave. Any other dialog would hold up the next page.
+			if p.leavingLocked() && e.Type != cdppage.DialogTypeBeforeunload {
+				cdp.Send(p.session, cdppage.HandleJavaScriptDialog, cdppage.HandleJavaScriptDialogParams{})
+				return
+			}
 			s.Dialog = &Dialog{
 				ID: promptIDs.Add(1), Type: string(e.Type), URL: e.URL,
 				Message: quote.Cut(e.Message, maxPromptText), Default: e.DefaultPrompt,
