@@ -167,4 +167,11 @@ export const messages = {
   "This device may not use saved sign-ins or change flows. Allow it on the computer, in Settings under Sharing.":
     "此设备不能使用已保存的登录信息或更改流程。请在电脑上的“设置”>“共享”中允许。",
   "{key} is no setting. Did you mean {meant}?": "{key} 不是设置项。你是指 {meant} 吗？",
+  "“{host}” is not the name of a server. Write it like example.com.":
+    "“{host}”不是服务器名称。请写成 example.com 的形式。",
+  "Pillion cannot make {path} or write to it. Choose another folder.":
+    "Pillion 无法创建或写入 {path}。请另选一个文件夹。",
+  "There is no program at {path}. Correct the path, or leave it empty.": "{path} 处没有程序。请更正路径，或留空。",
+  "{path} did not start as a browser. Give the path of Chrome, Edge, Brave or Chromium. It said: {cause}":
+    "{path} 未能作为浏览器启动。请填写 Chrome、Edge、Brave 或 Chromium 的路径。它的输出：{cause}",
 };

@@ -24,10 +24,15 @@ func Grant(grants *settings.Grants, typed string, allowed bool) error {
 		if !strings.Contains(site, "://") {
 			site = "https://" + site
 		}
-		if site = Site(site); site == "" || strings.Contains(strings.TrimPrefix(site, "*."), "*") {
+		if site = Site(site); !isSite(site) {
 			return phrase.New(
 				"“{typed}” is not a site. Write it like example.com, or like *.example.com to include its subdomains.", typed)
 		}
 	}
 	return grants.Set(site, allowed)
+}
+
+// isSite accepts a host, a rule for its subdomains, and the sites that are only a scheme.
+func isSite(site string) bool {
+	return settings.IsHost(strings.TrimPrefix(site, "*.")) || site == "file:" || site == "data:"
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pillion/backend/internal/base/phrase"
+	"pillion/backend/internal/base/settings"
 )
 
 // Origin returns an http or https address's origin as browsers write it, and "" for any other address.
@@ -30,11 +31,12 @@ func SignInOrigin(typed string) (string, error) {
 		}
 	}
 	origin := Origin(address)
-	if origin == "" || strings.Contains(origin, "*") {
+	at, _ := originOf(origin)
+	if !settings.IsHost(at.host) {
 		return "", phrase.New(
 			"“{site}” is not a site. Write it like https://example.com, and name each subdomain by itself.", typed)
 	}
-	if at, _ := originOf(origin); strings.HasPrefix(origin, "http:") && !at.isLoopback() {
+	if strings.HasPrefix(origin, "http:") && !at.isLoopback() {
 		return "", phrase.New(
 			"{site} is not encrypted, and a sign-in is only filled over HTTPS or on this computer. "+
 				"Give its https address.", origin)

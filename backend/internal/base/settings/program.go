@@ -41,3 +41,11 @@ func checkLasting(system, path string) error {
 	}
 	return nil
 }
+
+// InsideBundle turns the path of a macOS .app, which is what a person can pick, into that of its executable.
+func InsideBundle(path string) string {
+	if name, isBundle := strings.CutSuffix(filepath.Base(path), ".app"); isBundle {
+		return filepath.Join(path, "Contents", "MacOS", name)
+	}
+	return path
+}

@@ -2,10 +2,15 @@ package settings
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"net"
+	"net/netip"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,13 +32,25 @@ func (s Settings) LaunchChanges(next Settings) []string {
 func (s Settings) checkUsable(key string, ownPorts []int) error {
 	switch {
 	case key == "downloadDir" && s.DownloadDir != "":
-		return checkFolder(s.DownloadDir)
+		return checkDownloads(s.DownloadDir)
+	case key == "uploadDirs":
+		return checkEach(s.UploadDirs, checkFolder)
+	case key == "executablePath" && s.ExecutablePath != "":
+		return checkProgram(s.ExecutablePath)
+	case key == "launcher" && len(s.Launcher) > 0:
+		return checkProgram(s.Launcher[0])
+	case key == "sharingHosts":
+		return checkEach(s.SharingHosts, func(host string) error { return checkHostOf("https://" + host) })
+	case key == "remoteBrowsers":
+		return checkEach(s.RemoteBrowsers, func(remote RemoteBrowser) error { return checkHostOf(remote.URL) })
+	case key == "searchUrl":
+		return checkHostOf(strings.ReplaceAll(s.SearchURL, "%s", "x"))
 	case key == "proxy" && s.Proxy != "":
 		proxy, _ := url.Parse(s.Proxy) // Its rule has parsed it.
 		if isNumber(proxy.Hostname()) || slices.Contains([]string{"http", "https", "socks5"}, proxy.Hostname()) {
 			return phrase.New("That proxy has no host. Write it like socks5://127.0.0.1:1080.")
 		}
-		return checkPortOf(proxy.Port(), 1)
+		return checkHostOf(s.Proxy)
 	case key == "sharingAddress":
 		_, port, _ := net.SplitHostPort(s.SharingAddress)
 		return checkPortOf(port, 0)
@@ -45,6 +62,29 @@ func (s Settings) checkUsable(key string, ownPorts []int) error {
 		return listener.Close()
 	}
 	return nil
+}
+
+func checkEach[T any](list []T, check func(T) error) (err error) {
+	for _, item := range list {
+		err = cmp.Or(err, check(item))
+	}
+	return err
+}
+
+var hostName = regexp.MustCompile(`^([\pL\pN\pM_-]+\.)*[\pL\pN\pM_-]+\.?$`)
+
+// IsHost reports whether a server can have this name or IP address. Parsers of addresses let much else through.
+func IsHost(host string) bool {
+	_, err := netip.ParseAddr(strings.Trim(host, "[]"))
+	return err == nil || hostName.MatchString(host)
+}
+
+func checkHostOf(address string) error {
+	parsed, _ := url.Parse(address) // Its rule has parsed it.
+	if !IsHost(parsed.Hostname()) {
+		return phrase.New("“{host}” is not the name of a server. Write it like example.com.", parsed.Hostname())
+	}
+	return checkPortOf(parsed.Port(), 1)
 }
 
 func isNumber(text string) bool { return strings.Trim(text, "0123456789") == "" }
@@ -62,6 +102,37 @@ func checkFolder(path string) error {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
 			return phrase.New("{path} is a file. Choose a folder.", path)
 		}
+	}
+	return nil
+}
+
+// checkDownloads makes the folder, since only trying tells whether that is possible.
+func checkDownloads(folder string) error {
+	if err := checkFolder(folder); err != nil {
+		return err
+	}
+	if err := ProbeFolder(folder, 0); err != nil {
+		return phrase.New("Pillion cannot make {path} or write to it. Choose another folder.", folder).For(err)
+	}
+	return nil
+}
+
+// ProbeFolder makes a folder, and tries to write a file of that size in it.
+func ProbeFolder(folder string, size int) error {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(folder, "probe")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(make([]byte, size))
+	return errors.Join(err, file.Close(), os.Remove(file.Name()))
+}
+
+func checkProgram(path string) error {
+	if _, err := exec.LookPath(InsideBundle(path)); err != nil {
+		return phrase.New("There is no program at {path}. Correct the path, or leave it empty.", path)
 	}
 	return nil
 }

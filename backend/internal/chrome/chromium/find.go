@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"pillion/backend/internal/base/fault"
 	"pillion/backend/internal/base/phrase"
@@ -21,7 +20,7 @@ var ErrNotFound = errors.New("no browser was found")
 // Find lists the browsers to try: the executablePath setting alone if it is set, else a downloaded one and the system's.
 func Find(home settings.Home, executablePath string) (found []string, _ error) {
 	if executablePath != "" {
-		path, err := exec.LookPath(insideBundle(executablePath))
+		path, err := exec.LookPath(settings.InsideBundle(executablePath))
 		if err != nil {
 			return nil, phrase.New("There is no browser at {path}. Correct “{setting}”, or clear it.",
 				executablePath, "executablePath").For(
@@ -93,14 +92,6 @@ func TakesLinks(system, program string) bool {
 
 var everydayOnMac = []string{"Google Chrome", "Microsoft Edge", "Brave Browser"}
 
-// insideBundle turns the path of a macOS .app, which is what a person can pick, into that of its executable.
-func insideBundle(path string) string {
-	if name, isBundle := strings.CutSuffix(filepath.Base(path), ".app"); isBundle {
-		return filepath.Join(path, "Contents", "MacOS", name)
-	}
-	return path
-}
-
 // usualPlaces lists programs in order of preference. Folders are those that the system installs applications in.
 func usualPlaces(system string, folders []string) (places []string) {
 	switch system {
@@ -116,7 +107,7 @@ func usualPlaces(system string, folders []string) (places []string) {
 	case "darwin":
 		for _, name := range append([]string{"Google Chrome for Testing", "Chromium"}, everydayOnMac...) {
 			for _, folder := range folders {
-				places = append(places, insideBundle(folder+"/"+name+".app"))
+				places = append(places, settings.InsideBundle(folder+"/"+name+".app"))
 			}
 		}
 	default:

@@ -26,7 +26,7 @@ const (
 func (c Client) Examine(ctx context.Context) []api.Check {
 	checks := []api.Check{
 		examineSettings(c.Home),
-		api.Judge("profile", c.Home.Path("profile"), cmp.Or(c.Home.Make(), probeFolder(c.Home.Path("profile"))),
+		api.Judge("profile", c.Home.Path("profile"), cmp.Or(c.Home.Make(), settings.ProbeFolder(c.Home.Path("profile"), 1<<20)),
 			"Free some disk space, make the folder writable, or set PILLION_HOME to another one."),
 	}
 	port := c.examinePort(ctx)
@@ -53,18 +53,6 @@ func examineSettings(home settings.Home) api.Check {
 		check.Detail += ", " + unknown.String()
 	}
 	return check
-}
-
-func probeFolder(folder string) error {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(folder, "probe")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(make([]byte, 1<<20))
-	return errors.Join(err, file.Close(), os.Remove(file.Name()))
 }
 
 func (c Client) examinePort(ctx context.Context) api.Check {
