@@ -144,7 +144,7 @@ test("the viewer reconnects by itself when Pillion restarts, and after a reload"
   await person.seesColour(0, 255, 0);
 });
 
-test("with no browser found, the person enters a path or downloads one", async () => {
+test("with no browser found, or a wrong one given, the person enters a path or downloads one", async () => {
   const folder = pillion.folder("archive/chrome-linux64");
   const real = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
   writeFileSync(join(folder, "chrome"), `#!/bin/sh\nexec ${real} "$@"\n`, { mode: 0o755 });
@@ -168,20 +168,34 @@ test("with no browser found, the person enters a path or downloads one", async (
   await person.go(site.page(GREEN));
   await person.sees("No browser found");
   await person.audit("no-browser");
+  const use = async (path: string) => {
+    await person.role("textbox", "Or the path of a browser").fill(path);
+    await person.press("Use");
+  };
+  await use(join(folder, "absent"));
+  await person.sees("There is no program at");
+  await use("/bin/false");
+  await person.sees("/bin/false did not start as a browser");
+  expect(await person.role("alert").count()).toBe(0);
+  await person.audit("wrong-browser");
   await person.press("Download Chrome for Testing");
   await person.sees(/^100 B \//);
   finish();
   await person.seesColour(0, 255, 0);
 
   await person.settings("Advanced");
-  await person.role("textbox", "Browser program").fill(join(folder, "missing"));
+  lacking.writeSettings({ executablePath: join(folder, "missing") });
+  await expect.poll(() => person.role("textbox", "Browser program").inputValue()).toContain("missing");
   await person.press("Uninstall…");
   await person.press("Uninstall");
   await person.role("button", "Download Chrome for Testing").waitFor();
   await person.press("Close settings");
   await person.press("Start the browser");
-  await person.role("textbox", "Or the path of a browser").fill(`"${real}"`);
-  await person.press("Use");
+  const crashing = join(folder, "crashing");
+  writeFileSync(crashing, `#!/bin/sh\n[ "$1" = --version ] && echo Chromium 150.0.1.2\n`, { mode: 0o755 });
+  await use(crashing);
+  await person.sees("The browser is not running");
+  await use(`"${real}"`);
   await person.seesColour(0, 255, 0);
 });
 

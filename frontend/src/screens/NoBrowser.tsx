@@ -1,50 +1,68 @@
-import { useSignal } from "@preact/signals";
-import { SearchX } from "lucide-preact";
-import { ask } from "../link/socket";
-import { setup, state } from "../store";
+import { SearchX, TriangleAlert } from "lucide-preact";
+import type { BrowserState } from "../link/protocol";
+import { ask, tell } from "../link/socket";
+import { settingsSection, setup } from "../store";
 import { sizeOf, t } from "../text";
-import { explain, say } from "../text/explain";
+import { say } from "../text/explain";
 import { submitted } from "../ui/form";
-import { Problem } from "../ui/Problem";
+import { Problem, useProblem } from "../ui/Problem";
 import { StatusPage } from "../ui/StatusPage";
 
-export function NoBrowser() {
-  const problem = useSignal("");
-  const startWith = async (path: string) => {
-    try {
-      await ask("setSetting", { key: "executablePath", value: path });
-      await ask("startBrowser", {});
-    } catch (error) {
-      problem.value = explain(error);
-    }
-  };
+function openAdvanced(): void {
+  settingsSection.value = "advanced";
+}
+
+/** Why the browser is missing or has failed, and each way on from there. */
+export function NoBrowser({ phase, error }: BrowserState) {
+  const missing = phase === "missing";
   const path = setup.value?.settings.executablePath;
-  const error = state.value?.browser.error;
   return (
-    <StatusPage icon={SearchX} title={t("No browser found")}>
-      <p>{error ? say(error) : t("Pillion needs Chrome, Edge, Brave or Chromium.")}</p>
-      {setup.value && (
-        <>
-          <InstallButton />
-          <form class="inline" onSubmit={submitted((field) => void startWith(field("path")))}>
-            <input
-              name="path"
-              aria-label={t("Or the path of a browser")}
-              placeholder={t("Or the path of a browser")}
-              defaultValue={path}
-              spellcheck={false}
-            />
-            <button type="submit">{t("Use")}</button>
-          </form>
-          <Problem text={problem.value} />
-        </>
-      )}
+    <StatusPage
+      icon={missing ? SearchX : TriangleAlert}
+      title={t(missing ? "No browser found" : "The browser is not running")}
+    >
+      <p class="message">{error && say(error)}</p>
+      {setup.value && missing && <InstallButton />}
+      {setup.value && (missing || path) && <PathForm key={path} path={path} />}
+      <div class="actions">
+        <button type="button" class={missing ? "" : "primary"} onClick={() => tell("startBrowser", {})}>
+          {t("Try again")}
+        </button>
+        {setup.value && (
+          <button type="button" onClick={openAdvanced}>
+            {t("Settings")}
+          </button>
+        )}
+      </div>
     </StatusPage>
   );
 }
 
+function PathForm({ path }: { path: string | undefined }) {
+  const { problem, attempt, forget } = useProblem();
+  const startWith = async (value: string) => {
+    await ask("setSetting", { key: "executablePath", value });
+    tell("startBrowser", {});
+  };
+  return (
+    <>
+      <form class="inline" onInput={forget} onSubmit={submitted((field) => attempt(startWith(field("path"))))}>
+        <input
+          name="path"
+          aria-label={t("Or the path of a browser")}
+          placeholder={t("Or the path of a browser")}
+          defaultValue={path}
+          spellcheck={false}
+        />
+        <button type="submit">{t("Use")}</button>
+      </form>
+      <Problem text={problem} />
+    </>
+  );
+}
+
 export function InstallButton() {
-  const problem = useSignal("");
+  const { problem, attempt } = useProblem();
   const install = setup.value?.install;
   if (install?.running) {
     return (
@@ -58,18 +76,12 @@ export function InstallButton() {
       </div>
     );
   }
-  const run = () => {
-    problem.value = "";
-    ask("install", {}).catch((error: unknown) => {
-      problem.value = explain(error);
-    });
-  };
   return (
     <div>
-      <button type="button" class="primary" onClick={run}>
+      <button type="button" class="primary" onClick={() => attempt(ask("install", {}))}>
         {t("Download Chrome for Testing")}
       </button>
-      <Problem text={problem.value} />
+      <Problem text={problem} />
     </div>
   );
 }

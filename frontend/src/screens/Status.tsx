@@ -1,9 +1,8 @@
-import { CloudOff, Frown, KeyRound, Moon, ShieldAlert, TriangleAlert } from "lucide-preact";
+import { CloudOff, Frown, KeyRound, Moon, ShieldAlert } from "lucide-preact";
 import type { VNode } from "preact";
 import { closeTab, go } from "../actions";
 import type { State, Tab } from "../link/protocol";
 import { link, notPaired, tell } from "../link/socket";
-import { settingsSection, setup } from "../store";
 import { hostOf, type Phrase, t } from "../text";
 import { say } from "../text/explain";
 import { StatusPage } from "../ui/StatusPage";
@@ -41,26 +40,11 @@ export function Unlinked() {
 const reload = go("reload");
 const start = () => tell("startBrowser", {});
 
-function openSettings(): void {
-  settingsSection.value = "browser";
-}
-
 /** What stands in for the page's picture, if anything does. */
 export function statusOf({ browser, profiles }: State, tab: Tab | undefined): VNode | undefined {
   const own = !tab?.browser || profiles.includes(tab.browser);
-  if (own && browser.phase === "missing") return <NoBrowser />;
+  if (own && ["missing", "failed"].includes(browser.phase)) return <NoBrowser {...browser} />;
   if (own && browser.phase === "starting") return <StatusPage title={t("Starting the browser…")} />;
-  if (own && browser.phase === "failed") {
-    return (
-      <StatusPage icon={TriangleAlert} title={t("The browser is not running")}>
-        <p class="message">{browser.error && say(browser.error)}</p>
-        <div class="actions">
-          <Action primary label="Try again" run={start} />
-          {setup.value && <Action label="Settings" run={openSettings} />}
-        </div>
-      </StatusPage>
-    );
-  }
   if (!tab || (tab.blank && !tab.crashed)) return <Home />;
   if (own && browser.phase === "closed") {
     return (

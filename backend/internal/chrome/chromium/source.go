@@ -90,13 +90,14 @@ func (s *Source) Connect(ctx context.Context, events driver.Events) (driver.Brow
 	}
 	var passedOver []error
 	for _, command := range commands {
-		b, err := s.start(ctx, s.plan(ctx, current, command), events)
+		plan := s.plan(ctx, current, command)
+		b, err := s.start(ctx, plan, events)
 		if err == nil {
 			s.current = b
 			s.choice.Store(&Choice{command[0], passedOver})
 			return b, nil
 		} else if !errors.Is(err, ErrUnfit) {
-			return nil, err
+			return nil, plan.blameProgram(err)
 		}
 		slog.Warn("a browser was passed over", "error", err)
 		passedOver = append(passedOver, err)

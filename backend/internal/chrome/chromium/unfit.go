@@ -91,5 +91,20 @@ func noneFit(problems []error) error {
 		ErrUnfit, strings.Join(reasons, "\n")))
 }
 
+// noBrowser is the failure of a program that the person chose and that is no browser.
+type noBrowser struct{ error }
+
+func (n noBrowser) Unwrap() []error { return []error{n.error, ErrNotFound} }
+
+// blameProgram takes a chosen program for no browser if it neither started nor named a known make.
+func (l launch) blameProgram(failure error) error {
+	why := phrase.Of(failure)
+	if l.build != nil || l.inGuest() || l.settings.ExecutablePath == "" || why == nil || why.Args["cause"] == "" {
+		return failure
+	}
+	return phrase.New("{path} did not start as a browser. Give the path of Chrome, Edge, Brave or Chromium. It said: {cause}",
+		l.command[0], why.Args["cause"]).For(noBrowser{failure})
+}
+
 // NeedsAnother reports whether Connect failed because there is no usable browser, which a download may fix.
 func NeedsAnother(err error) bool { return errors.Is(err, ErrNotFound) || errors.Is(err, ErrUnfit) }
