@@ -731,6 +731,7 @@ export interface SharingStatus {
   url: string;
   error: Message | null;
   devices: Device[];
+  invitation?: Invitation | null;
 }
 
 export interface SignIn {

@@ -78,6 +78,13 @@ func (d *devices) invite() (code string, expires time.Time, err error) {
 	return d.code, d.expires, nil
 }
 
+// inviting reports whether the latest code still works.
+func (d *devices) inviting() bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.code != "" && time.Now().Before(d.expires)
+}
+
 func (d *devices) withdrawInvitation() {
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -18,6 +18,7 @@ import (
 	"pillion/backend/internal/base/fanout"
 	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/settings"
+	"pillion/backend/internal/viewer/live"
 )
 
 // Sharing serves the viewer, and nothing else, to paired devices over TLS. It follows the sharing settings.
@@ -34,6 +35,8 @@ type Sharing struct {
 	hosts   []string
 	failure error
 	stop    func()
+	// invitation is the latest one, which may no longer work.
+	invitation *live.Invitation
 }
 
 // OpenSharing reads the paired devices. Nothing listens before Start.

@@ -1,6 +1,8 @@
 package server
 
 import (
+	"time"
+
 	"pillion/backend/internal/viewer/live"
 
 	"pillion/backend/internal/base/phrase"
@@ -24,13 +26,18 @@ func (s *Sharing) Status() live.SharingStatus {
 	} else if s.hosts != nil {
 		status.URL = "https://" + s.hosts[0]
 	}
+	if s.devices.inviting() {
+		status.Invitation = s.invitation
+	}
 	return status
 }
 
 // Invite returns a link that pairs one device until it expires.
 func (s *Sharing) Invite() (live.Invitation, error) {
-	hosts := s.Hosts()
-	if hosts == nil {
+	defer s.watchers.Emit()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.hosts == nil {
 		return live.Invitation{}, phrase.New("The viewer is not shared. Turn sharing on, with an address, first.")
 	}
 	code, expires, err := s.devices.invite()
@@ -38,9 +45,11 @@ func (s *Sharing) Invite() (live.Invitation, error) {
 		return live.Invitation{}, err
 	}
 	const pixelsPerModule = 8
-	link := "https://" + hosts[0] + "/#pair=" + code
+	link := "https://" + s.hosts[0] + "/#pair=" + code
 	qr, err := qrcode.Encode(link, qrcode.Medium, -pixelsPerModule)
-	return live.Invitation{Link: link, QR: qr, Expires: expires}, err
+	s.invitation = &live.Invitation{Link: link, QR: qr, Expires: expires}
+	time.AfterFunc(invitationLife, s.watchers.Emit)
+	return *s.invitation, err
 }
 
 // Trust sets whether a device may fill saved sign-ins and change flows.

@@ -26,6 +26,8 @@ type SharingStatus struct {
 	URL     string          `json:"url"`
 	Error   *phrase.Message `json:"error"`
 	Devices []Device        `json:"devices"`
+	// Invitation is set for as long as it works.
+	Invitation *Invitation `json:"invitation,omitzero"`
 }
 
 // Device is a paired phone or computer.
