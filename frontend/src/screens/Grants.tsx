@@ -1,10 +1,10 @@
 import { Trash2 } from "lucide-preact";
 import { useRef } from "preact/hooks";
-import { ask, tell } from "../link/socket";
-import { attempt } from "../store";
+import { ask } from "../link/socket";
 import { t } from "../text";
 import { submitted } from "../ui/form";
 import { IconButton } from "../ui/IconButton";
+import { Problem, useProblem } from "../ui/Problem";
 import { Panel, Row } from "./Setting";
 
 /** A grant names a site, or what the guard asked about as "from → to". */
@@ -16,6 +16,7 @@ function inWords(grant: string): string {
 /** The person's answers of Always and Never. */
 export function Grants({ grants }: { grants: Record<string, boolean> }) {
   const form = useRef<HTMLFormElement>(null);
+  const { problem, attempt, forget } = useProblem();
   const add = async (site: string, allowed: boolean) => {
     await ask("setGrant", { site, allowed });
     form.current?.reset();
@@ -28,7 +29,9 @@ export function Grants({ grants }: { grants: Record<string, boolean> }) {
             class="short"
             aria-label={inWords(site)}
             value={String(allowed)}
-            onChange={({ currentTarget }) => tell("setGrant", { site, allowed: currentTarget.value === "true" })}
+            onChange={({ currentTarget }) =>
+              attempt(ask("setGrant", { site, allowed: currentTarget.value === "true" }))
+            }
           >
             <option value="true">{t("Always")}</option>
             <option value="false">{t("Never")}</option>
@@ -36,13 +39,14 @@ export function Grants({ grants }: { grants: Record<string, boolean> }) {
           <IconButton
             icon={Trash2}
             label={t("Forget {site}", { site: inWords(site) })}
-            onClick={() => tell("removeGrant", { site })}
+            onClick={() => attempt(ask("removeGrant", { site }))}
           />
         </Row>
       ))}
       <form
         ref={form}
         class="row inline"
+        onInput={forget}
         onSubmit={submitted((field) => attempt(add(field("site"), field("answer") !== "bar")))}
       >
         <input
@@ -57,6 +61,7 @@ export function Grants({ grants }: { grants: Record<string, boolean> }) {
         <button type="submit" name="answer" value="bar">
           {t("Bar")}
         </button>
+        <Problem text={problem} />
       </form>
     </Panel>
   );

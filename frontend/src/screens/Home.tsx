@@ -1,7 +1,9 @@
 import { Bot, Search } from "lucide-preact";
+import { useRef } from "preact/hooks";
 import { focusPage, navigate } from "../actions";
 import { attempt, phone, setup, state } from "../store";
 import { t } from "../text";
+import { useKeptFocus } from "../ui/focus";
 import { submitted } from "../ui/form";
 import { ConnectAgent } from "./Hosts";
 
@@ -10,8 +12,10 @@ export function Home() {
   const agents = state.value?.agents ?? [];
   const firstRun = agents.length === 0 && !state.value?.timeline;
   const connected = [...new Set([...agents.map(({ name }) => name), ...(setup.value?.clients ?? [])])];
+  const screen = useRef<HTMLDivElement>(null);
+  useKeptFocus(screen);
   return (
-    <div class="screen">
+    <div ref={screen} class="screen">
       <div class="home">
         <h2>
           <img src="./icon.svg" alt="" width={48} height={48} />

@@ -1,12 +1,13 @@
-import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Settings } from "../link/protocol";
 import { ask } from "../link/socket";
-import { notice, setup } from "../store";
+import { setup } from "../store";
 import { t } from "../text";
 import { explain } from "../text/explain";
 import { BusyButton } from "../ui/BusyButton";
 import { Problem } from "../ui/Problem";
+import { draftOf, dropDraft, editDraft, saveSetting } from "./drafts";
 import { fields, textOf, valueFrom } from "./fields";
 
 export function Row({ label, help, children }: { label: string; help?: string; children?: ComponentChildren }) {
@@ -21,15 +22,19 @@ export function Row({ label, help, children }: { label: string; help?: string; c
   );
 }
 
-/** What was typed and not saved, and why. It stays while the person looks at another section. */
-const unsaved = signal<Partial<Record<keyof Settings, { draft?: string; error?: unknown }>>>({});
+function saveText(name: keyof Settings): void {
+  const { text } = draftOf(name);
+  if (setup.value && text !== undefined) void saveSetting(name, valueFrom(name, setup.value.settings[name], text));
+}
 
-/** One setting, saved as soon as it is changed. A refused value stays in its field with the reason below. */
+function leave(name: keyof Settings): void {
+  if (draftOf(name).editing) saveText(name);
+}
+
+/** One setting, saved as soon as it is changed or left. A refused value stays in its field with the reason below. */
 export function Setting({ name, choices }: { name: keyof Settings; choices?: [value: string, label: string][] }) {
-  const pending = () => unsaved.value[name] ?? {};
-  const keep = (change: ReturnType<typeof pending>) => {
-    unsaved.value = { ...unsaved.value, [name]: { ...pending(), ...change } };
-  };
+  // A field that goes with the focus in it gets no blur.
+  useEffect(() => () => leave(name), [name]);
   if (!setup.value) return null;
   const field = fields[name];
   const current = setup.value.settings[name];
@@ -38,26 +43,16 @@ export function Setting({ name, choices }: { name: keyof Settings; choices?: [va
     field.list?.(String(current)) ??
     Object.entries(field.choices ?? {}).map(([value, label]) => [value, t(label)]);
 
-  const id = `setting-${name}`;
-  const save = async (value: unknown) => {
-    const sent = pending().draft;
-    try {
-      await ask("setSetting", { key: name, value });
-      keep({ error: undefined, ...(pending().draft === sent && { draft: undefined }) });
-    } catch (error) {
-      keep({ error });
-      if (!document.getElementById(id)) notice.value = { error };
-    }
-  };
-  const { draft, error } = pending();
-  const common = { id, "aria-invalid": !!error };
+  const save = (value: unknown) => void saveSetting(name, value);
+  const { text = textOf(current), editing, error } = draftOf(name);
+  const common = { id: `setting-${name}`, "aria-invalid": !!error };
   const typed = {
     ...common,
-    value: draft ?? textOf(current),
+    value: text,
     placeholder: field.example,
     spellcheck: false,
-    onInput: (event: Event) => keep({ draft: (event.currentTarget as HTMLInputElement).value }),
-    onChange: () => void save(valueFrom(name, current, pending().draft ?? textOf(current))),
+    onInput: (event: Event) => editDraft(name, (event.currentTarget as HTMLInputElement).value),
+    onBlur: () => leave(name),
   };
   return (
     <div class="row">
@@ -66,9 +61,9 @@ export function Setting({ name, choices }: { name: keyof Settings; choices?: [va
         {field.help && <small>{t(field.help)}</small>}
       </div>
       {typeof current === "boolean" ? (
-        <input {...common} type="checkbox" class="switch" checked={current} onChange={() => void save(!current)} />
+        <input {...common} type="checkbox" class="switch" checked={current} onChange={() => save(!current)} />
       ) : options.length > 0 ? (
-        <select {...common} value={String(current)} onChange={({ currentTarget }) => void save(currentTarget.value)}>
+        <select {...common} value={String(current)} onChange={({ currentTarget }) => save(currentTarget.value)}>
           {options.map(([value, label]) => (
             <option key={value} value={value}>
               {label}
@@ -78,17 +73,37 @@ export function Setting({ name, choices }: { name: keyof Settings; choices?: [va
       ) : Array.isArray(current) ? (
         <textarea {...typed} rows={2} />
       ) : (
-        <input {...typed} class={typeof current === "number" ? "number" : ""} autocomplete="off" />
+        <input
+          {...typed}
+          class={typeof current === "number" ? "number" : ""}
+          autocomplete="off"
+          onKeyDown={({ key, isComposing }) => key === "Enter" && !isComposing && saveText(name)}
+        />
       )}
       <Problem text={error ? explain(error) : undefined} />
+      {text !== textOf(current) && !editing && !error && <Unsaved name={name} />}
       {setup.value.unapplied.includes(name) && <RestartOffer />}
+    </div>
+  );
+}
+
+function Unsaved({ name }: { name: keyof Settings }) {
+  return (
+    <div class="offer" role="status">
+      <span>{t("This value is not saved.")}</span>
+      <button type="button" onClick={() => saveText(name)}>
+        {t("Save")}
+      </button>
+      <button type="button" onClick={() => dropDraft(name)}>
+        {t("Show the saved one")}
+      </button>
     </div>
   );
 }
 
 function RestartOffer() {
   return (
-    <div class="restart" role="status">
+    <div class="offer restart" role="status">
       <span>{t("This applies once the browser restarts. Your tabs load again.")}</span>
       <BusyButton label={t("Restart the browser")} run={() => ask("restartBrowser", {})} />
     </div>

@@ -7,6 +7,7 @@ import { notice, type Section, settingsSection, setup } from "../store";
 import { type Phrase, t } from "../text";
 import { BusyButton } from "../ui/BusyButton";
 import { Confirm } from "../ui/Confirm";
+import { useCover } from "../ui/focus";
 import { IconButton } from "../ui/IconButton";
 import { Doctor } from "./Doctor";
 import { Extension } from "./Extension";
@@ -32,14 +33,13 @@ const show = (section: Section | undefined) => () => {
 };
 
 export function Settings() {
-  const nav = useRef<HTMLElement>(null);
-  useLayoutEffect(() => nav.current?.querySelector<HTMLElement>("[aria-current=page]")?.focus(), []);
-  if (!setup.value || !settingsSection.value) return null;
-  const { title, Body } = sections[settingsSection.value];
+  const screen = useRef<HTMLDivElement>(null);
+  useCover(screen, show(undefined));
+  useLayoutEffect(() => screen.current?.querySelector<HTMLElement>("[aria-current=page]")?.focus(), []);
+  const { title, Body } = sections[settingsSection.value ?? "browser"];
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: Escape bubbles up from the controls
-    <div class="screen settings" onKeyDown={({ key }) => key === "Escape" && show(undefined)()}>
-      <nav ref={nav} aria-label={t("Settings")}>
+    <div ref={screen} class="screen settings">
+      <nav aria-label={t("Settings")}>
         <strong>{t("Settings")}</strong>
         {Object.entries(sections).map(([id, { title, icon: Icon }]) => (
           <button
@@ -56,7 +56,7 @@ export function Settings() {
       <div key={title} class="scroller">
         <div class="sections">
           <h2>{t(title)}</h2>
-          <Body {...setup.value} />
+          {setup.value && <Body {...setup.value} />}
         </div>
       </div>
       <IconButton icon={X} class="leave" label={t("Close settings")} onClick={show(undefined)} />

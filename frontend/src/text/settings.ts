@@ -174,4 +174,6 @@ export const settings = {
   "A browser that Pillion downloads for its own use.": "Pillion 下载供自己使用的浏览器。",
   "Uninstall…": "卸载…",
   Uninstall: "卸载",
+  "This value is not saved.": "此值尚未保存。",
+  "Show the saved one": "显示已保存的值",
 };
