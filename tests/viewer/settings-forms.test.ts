@@ -87,6 +87,7 @@ test("a refusal goes with its cause, and its value never looks saved", async () 
   await person.keys("Escape");
   await person.settings("Agents");
   await person.sees("This value is not saved.");
+  await person.role("button", "Show the saved one").scrollIntoViewIfNeeded();
   await person.audit("settings-unsaved");
   await person.press("Show the saved one");
   expect(await person.role("textbox", "Folders that agents may upload from").inputValue()).toBe("");

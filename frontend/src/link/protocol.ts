@@ -752,6 +752,7 @@ export interface SignInDraft {
   totp: string;
   removeTotp: boolean;
   ask: boolean;
+  oldName?: string;
 }
 
 export interface SignInExport {
@@ -778,6 +779,8 @@ export interface SignInOffer {
 export interface SignInWarnings {
   weak: boolean;
   commandFailure: string;
+  changedFlows: string[];
+  failedFlows: string[];
 }
 
 export interface SignIns {

@@ -46,8 +46,8 @@ export function SavedSignIns() {
           ? t("There is no keychain, so their key is in {path}, which only you can read.", { path: keyFile })
           : t("They are encrypted with a key in the system’s keychain.")}
       </p>
-      <Entries all={all} />
       <SignInImport />
+      <Entries all={all} />
     </>
   );
 }

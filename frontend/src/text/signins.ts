@@ -75,4 +75,9 @@ export const signIns = {
   "One name on each line. Each keeps its own cookies.": "每行一个名称。各自保存自己的 Cookie。",
   "Each needs a name of its own without spaces, other than pillion, user and those of remote browsers.":
     "每个名称都必须唯一且不含空格，不能是 pillion、user 或远程浏览器的名称。",
+  "These flows now use the new name: {flows}.": "以下流程已改用新名称：{flows}。",
+  "These flows could not be changed, so correct the name in their files: {flows}.":
+    "以下流程无法更改，请在其文件中更正名称：{flows}。",
+  "Agents use it as NAME.password. Flows follow a new name; your own scripts do not.":
+    "智能体以“名称.password”的形式使用它。改名后流程会随之更新，你自己的脚本则不会。",
 };

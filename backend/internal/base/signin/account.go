@@ -2,6 +2,7 @@ package signin
 
 import (
 	"context"
+	"crypto/sha256"
 	"slices"
 )
 
@@ -15,6 +16,13 @@ func (v *Vault) Account(origin, username string) (Summary, bool) {
 		return fitting[0], true
 	}
 	return Summary{}, false
+}
+
+// HasPassword reports whether that is the named sign-in's password, as last read.
+func (v *Vault) HasPassword(name, password string) bool {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.digests[name] == sha256.Sum256([]byte(password))
 }
 
 // Keep saves a sign-in that the person made on a page: as the new password of that user's entry, or else under the site's name.

@@ -71,6 +71,8 @@ type Draft struct {
 	TOTP       string `json:"totp"`
 	RemoveTOTP bool   `json:"removeTotp"`
 	Ask        bool   `json:"ask"`
+	// OldName is the saved sign-in that is to get Name.
+	OldName string `json:"oldName,omitzero"`
 }
 
 // check returns the entry that a draft stands for by itself.

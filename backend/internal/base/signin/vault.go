@@ -1,7 +1,9 @@
 package signin
 
 import (
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"reflect"
 	"slices"
@@ -35,6 +37,8 @@ type Vault struct {
 	// known is what the latest read found, and problem why that failed.
 	known   []Summary
 	problem error
+	// digests has a hash of each known password, by its entry's name.
+	digests map[string][sha256.Size]byte
 	// writes counts the changes, so that a slow read cannot bring back an older list.
 	writes int
 	// lastCodes has the code that each entry gave last.
@@ -114,7 +118,9 @@ func (v *Vault) read(ctx context.Context) (opened, error) {
 
 // learn caches the file's content as of the given count of writes.
 func (v *Vault) learn(entries []entry, writes int, problem error) {
+	digests := map[string][sha256.Size]byte{}
 	for _, e := range entries {
+		digests[e.Name] = sha256.Sum256([]byte(e.Password))
 		// A password that was never filled has reached no page through Pillion, and an import
 		// can bring many common words.
 		if e.Used || !redact.Weak(e.Password) {
@@ -126,7 +132,7 @@ func (v *Vault) learn(entries []entry, writes int, problem error) {
 	before := v.known
 	if writes >= v.writes {
 		if v.writes, v.problem = writes, problem; problem == nil {
-			v.known = summaries(entries)
+			v.known, v.digests = summaries(entries), digests
 		}
 	}
 	changed := !reflect.DeepEqual(before, v.known)
@@ -173,7 +179,7 @@ type Saved struct {
 	CommandFailure string `json:"commandFailure"`
 }
 
-// Save adds a sign-in, or changes the one of that name.
+// Save adds a sign-in, or changes the one that has the draft's old name or else its name.
 func (v *Vault) Save(ctx context.Context, draft Draft) (saved Saved, err error) {
 	e, err := draft.check()
 	if err != nil {
@@ -187,12 +193,18 @@ func (v *Vault) Save(ctx context.Context, draft Draft) (saved Saved, err error) 
 		}
 	}
 	err = v.change(ctx, func(entries []entry) ([]entry, error) {
-		if at := indexOf(entries, e.Name); at >= 0 {
+		at, namesake := indexOf(entries, cmp.Or(draft.OldName, e.Name)), indexOf(entries, e.Name)
+		switch {
+		case at < 0 && draft.OldName != "":
+			return nil, notSaved(draft.OldName)
+		case namesake >= 0 && namesake != at:
+			return nil, phrase.New("A sign-in named {name} exists. Edit it, or choose another name.", e.Name)
+		case at >= 0:
 			if err := e.inherit(entries[at], draft.RemoveTOTP); err != nil {
 				return nil, err
 			}
 			saved.Replaced, entries = true, slices.Delete(entries, at, at+1)
-		} else if e.Password == "" && e.Command == "" {
+		case e.Password == "" && e.Command == "":
 			return nil, phrase.New("A sign-in needs a password, or a command that prints it.")
 		}
 		if output != "" {
@@ -204,12 +216,14 @@ func (v *Vault) Save(ctx context.Context, draft Draft) (saved Saved, err error) 
 	return saved, err
 }
 
+func notSaved(name string) error { return phrase.New("No sign-in is saved as “{name}”.", name) }
+
 // Remove forgets a sign-in. Its password stays masked until Pillion quits.
 func (v *Vault) Remove(ctx context.Context, name string) error {
 	return v.change(ctx, func(entries []entry) ([]entry, error) {
 		at := indexOf(entries, name)
 		if at < 0 {
-			return nil, phrase.New("No sign-in is saved as “{name}”.", name)
+			return nil, notSaved(name)
 		}
 		return slices.Delete(entries, at, at+1), nil
 	})

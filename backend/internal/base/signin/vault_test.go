@@ -215,3 +215,19 @@ func TestADamagedKeyIsKeptEvenWithoutSignIns(t *testing.T) {
 		assert.Equal(t, damaged, string(after))
 	}
 }
+
+func TestARenamedSignInKeepsItsSecretsAndReplacesNoOther(t *testing.T) {
+	v, sites := emptyVault(t), []string{shop}
+	save(t, v, Draft{Name: "shop", Sites: sites, Password: password, TOTP: rfcKey})
+	save(t, v, Draft{Name: "mail", Sites: sites, Password: "an0ther-one"})
+	_, err := v.Save(t.Context(), Draft{OldName: "shop", Name: "Mail", Sites: sites})
+	require.ErrorContains(t, err, "named Mail exists")
+	_, err = v.Save(t.Context(), Draft{OldName: "gone", Name: "mail", Sites: sites})
+	require.ErrorContains(t, err, "No sign-in is saved as “gone”")
+
+	assert.True(t, save(t, v, Draft{OldName: "shop", Name: "store", Sites: sites}).HasCode)
+	assert.Len(t, v.For(shop), 2)
+	assert.Equal(t, password, reveal(t, v, "store", Password, shop))
+	assert.Equal(t, []bool{true, false, false},
+		[]bool{v.HasPassword("store", password), v.HasPassword("mail", password), v.HasPassword("shop", password)})
+}

@@ -74,7 +74,7 @@ func (s *Server) hearSignIns(event browser.Event) {
 func (s *Server) offer(sent sentSignIn) {
 	saved, exists := s.SignIns.Account(sent.Origin, sent.Username)
 	if _, err := policy.SignInOrigin(sent.Origin); err != nil || policy.Origin(sent.Origin) == "" ||
-		exists && (saved.FromCommand || s.Redactor.IsSaved(sent.Password)) {
+		exists && (saved.FromCommand || s.SignIns.HasPassword(saved.Name, sent.Password)) {
 		return
 	}
 	if exists {

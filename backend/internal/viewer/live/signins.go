@@ -82,11 +82,20 @@ func (v signInCommands) listSignIns(ctx context.Context, _ none) (list SignInLis
 type SignInWarnings struct {
 	Weak           bool   `json:"weak"`
 	CommandFailure string `json:"commandFailure"`
+	// After a renaming, ChangedFlows have the new name and FailedFlows still the old one.
+	ChangedFlows []string `json:"changedFlows"`
+	FailedFlows  []string `json:"failedFlows"`
 }
 
 func (v signInCommands) saveSignIn(ctx context.Context, draft SignInDraft) (SignInWarnings, error) {
-	saved, err := v.server.SignIns.Save(ctx, signin.Draft(draft))
-	return SignInWarnings{saved.Weak, saved.CommandFailure}, err
+	s := v.server
+	saved, err := s.SignIns.Save(ctx, signin.Draft(draft))
+	warnings := SignInWarnings{Weak: saved.Weak, CommandFailure: saved.CommandFailure}
+	if err == nil && draft.OldName != "" && draft.OldName != saved.Name {
+		warnings.ChangedFlows, warnings.FailedFlows = s.Flows.RenameSignIn(draft.OldName, saved.Name)
+		s.update(func() { s.flows.revision++ })
+	}
+	return warnings, err
 }
 
 // SignInName names a saved sign-in.
