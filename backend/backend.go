@@ -49,6 +49,8 @@ type (
 	HostChange = live.HostChange
 	// Finding is a Check as the viewer shows it.
 	Finding = live.Finding
+	// FindingPhrases are its texts as the viewer can translate them.
+	FindingPhrases = live.FindingPhrases
 	// Summary is what the tray shows of the agents and the browser.
 	Summary = live.Summary
 	// Request is something that an agent needs from the person.

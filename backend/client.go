@@ -2,10 +2,12 @@ package backend
 
 import (
 	"context"
+	"errors"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/signin"
 	"pillion/backend/internal/chrome/bridge"
 	"pillion/backend/internal/flows/flow"
@@ -39,6 +41,8 @@ type (
 	RowResult = client.RowResult
 	// Check is one line of `pillion doctor`.
 	Check = api.Check
+	// Message is a text for the person, and an error.
+	Message = phrase.Message
 	// Verdict is how a Check came out.
 	Verdict = api.Verdict
 )
@@ -55,8 +59,20 @@ var ErrNotRunning = server.ErrNotRunning
 
 // Judge makes a Check that has failed if err is set.
 func Judge(name, detail string, err error, cure string) Check {
-	return api.Judge(name, detail, err, cure)
+	return Outcome(errors.New(name), errors.New(detail), err, errors.New(cure))
 }
+
+// Outcome is Judge for texts that the viewer can translate.
+func Outcome(name, detail, err, cure error) Check { return api.Outcome(name, detail, err, cure) }
+
+// Warning makes a Check about a part that Pillion can do without.
+func Warning(name, detail, cure error) Check { return api.NewCheck(Warn, name, detail, cure) }
+
+// Phrase makes a text that the viewer can translate. code is an English literal with a {slot} for each argument.
+func Phrase(code string, args ...any) *Message { return phrase.New(code, args...) }
+
+// PhraseOf returns the Phrase that an error carries, or nil.
+func PhraseOf(err error) *Message { return phrase.Of(err) }
 
 // Tools returns the tools' definitions.
 func Tools() []*mcp.Tool { return api.Catalog().Tools }

@@ -23,6 +23,9 @@ func doctorCommand() *cobra.Command {
 		checks := examineAll(cmd.Context(), client)
 		healthy := !slices.ContainsFunc(checks, func(check backend.Check) bool { return check.Verdict == backend.Fail })
 		if *asJSON {
+			for i := range checks {
+				checks[i].Phrases = backend.FindingPhrases{}
+			}
 			err = printJSON(map[string]any{"ok": healthy, "checks": checks})
 		} else {
 			err = printChecks(checks)
@@ -50,20 +53,21 @@ func printChecks(checks []backend.Check) error {
 	return table.Flush()
 }
 
-func warning(name, detail, cure string) backend.Check {
-	return backend.Check{Name: name, Verdict: backend.Warn, Detail: detail, Cure: cure}
-}
-
 func examineDesktop() []backend.Check {
-	display := backend.Judge("display", "the window can be shown", nil, "")
+	display, tray := backend.Phrase("display"), backend.Phrase("tray")
+	checks := []backend.Check{
+		backend.Outcome(display, backend.Phrase("the window can be shown"), nil, nil),
+		backend.Outcome(tray, backend.Phrase("the desktop shows tray icons"), nil, nil),
+	}
 	if !desktop.Available() {
-		display = warning("display", "no display answers, or this build has no window", "Watch in a web browser: pillion open --print")
+		checks[0] = backend.Warning(display, backend.Phrase("no display answers, or this build has no window"),
+			backend.Phrase("Watch in a web browser: pillion open --print"))
 	}
-	tray := backend.Judge("tray", "the desktop shows tray icons", nil, "")
 	if !desktop.HasTray() {
-		tray = warning("tray", "there is no tray for Pillion's icon, so closing the window quits", "On GNOME, install the AppIndicator extension.")
+		checks[1] = backend.Warning(tray, backend.Phrase("there is no tray for Pillion's icon, so closing the window quits"),
+			backend.Phrase("On GNOME, install the AppIndicator extension."))
 	}
-	return []backend.Check{display, tray}
+	return checks
 }
 
 // examineHosts runs each configured server's command as its host would.
@@ -75,15 +79,25 @@ func examineHosts(ctx context.Context) (checks []backend.Check) {
 		}
 		tools := 0
 		if err == nil {
-			tools, err = backend.CountTools(ctx, &mcp.CommandTransport{Command: exec.CommandContext(ctx, server.Command, server.Args...)})
+			tools, err = countTools(ctx, server)
 		}
 		if err != nil {
-			err = fmt.Errorf("%s: %w", file, err)
+			err = backend.Phrase("{path}: {cause}", file, err)
 		}
-		checks = append(checks, backend.Judge("host "+host.ID, fmt.Sprintf("the command in %s lists %d tools", file, tools), err, "Run: pillion setup "+host.ID))
+		checks = append(checks, backend.Outcome(backend.Phrase("host {id}", host.ID),
+			backend.Phrase("the command in {path} lists {count} tools", file, tools), err, backend.Phrase("Run: pillion setup {id}", host.ID)))
 	}
 	if checks == nil {
-		return []backend.Check{warning("hosts", "no agent host runs Pillion", "Run: pillion setup HOST")}
+		return []backend.Check{backend.Warning(backend.Phrase("hosts"), backend.Phrase("no agent host runs Pillion"),
+			backend.Phrase("Run: pillion setup HOST"))}
 	}
 	return checks
+}
+
+func countTools(ctx context.Context, server *hosts.Server) (int, error) {
+	tools, err := backend.CountTools(ctx, &mcp.CommandTransport{Command: exec.CommandContext(ctx, server.Command, server.Args...)})
+	if err != nil {
+		return 0, backend.Phrase("its command does not work ({cause})", err).For(err)
+	}
+	return tools, nil
 }

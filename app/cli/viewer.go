@@ -30,7 +30,7 @@ func (c *viewerCommands) Hosts(clients []string) (list backend.HostList, err err
 		}
 		if described.Installed {
 			if described.Changes, err = pendingChanges(host, program); err != nil {
-				described.Problem = err.Error()
+				described.Problem, described.Why = err.Error(), backend.PhraseOf(err)
 			}
 		}
 		list.Hosts = append(list.Hosts, described)
@@ -79,7 +79,9 @@ func (c *viewerCommands) SetUp(id string, remove bool) error {
 
 func (c *viewerCommands) Doctor(ctx context.Context) (findings []backend.Finding) {
 	for _, check := range examineAll(ctx, c.client) {
-		findings = append(findings, backend.Finding{Name: check.Name, Verdict: string(check.Verdict), Detail: check.Detail, Cure: check.Cure})
+		findings = append(findings, backend.Finding{
+			Name: check.Name, Verdict: string(check.Verdict), Detail: check.Detail, Cure: check.Cure, Phrases: check.Phrases,
+		})
 	}
 	return findings
 }

@@ -3,7 +3,6 @@ package hosts
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"pillion/backend"
 )
 
 // A part is something of Pillion's in one of a host's files. Text has \n line ends, and is "" for a missing file.
@@ -81,7 +82,7 @@ func (h Host) plan(program Program, edit func(part, string) (string, error), loa
 		}
 		change := &changes[len(changes)-1]
 		if change.Text, err = edit(part, change.Text); err != nil {
-			return nil, fmt.Errorf("%s: %w. Nothing was changed. Correct the file, or edit it by hand with the help of: pillion setup %s --print", change.Path, err, h.ID)
+			return nil, backend.Phrase("{path}: {cause}. Nothing was changed. Correct the file, or edit it by hand with the help of: pillion setup {id} --print", change.Path, err, h.ID)
 		}
 	}
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.Text == c.before }), nil
@@ -101,13 +102,18 @@ func (h Host) Configured() (server *Server, path string, err error) {
 	return server, first.file(), err
 }
 
+// notValid keeps a parser's own words, which name the place.
+func notValid(format string, err error) error {
+	return backend.Phrase("the file is not valid {format} ({cause})", format, err).For(err)
+}
+
 func read(path string) (Change, error) {
 	saved, err := os.ReadFile(path)
 	if err == nil {
 		saved, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return Change{}, err
+		return Change{}, backend.Phrase("{path} cannot be read ({cause}). Check its permissions.", path, err).For(err)
 	}
 	text := strings.ReplaceAll(string(saved), "\r\n", "\n")
 	return Change{Path: path, Text: text, before: text, crlf: bytes.Contains(saved, []byte("\r\n"))}, nil
@@ -121,7 +127,10 @@ func (c Change) Apply() error {
 		if folder := filepath.Dir(c.Path); filepath.Base(folder) == "pillion" {
 			_ = os.Remove(folder) // This fails unless the folder is empty.
 		}
-		return err
+		if err != nil {
+			return backend.Phrase("{path} cannot be deleted ({cause}). Check its permissions.", c.Path, err).For(err)
+		}
+		return nil
 	}
 	path, text := c.Path, c.Text
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -135,7 +144,7 @@ func (c Change) Apply() error {
 		err = atomic.WriteFile(path, strings.NewReader(text))
 	}
 	if err != nil {
-		return fmt.Errorf("cannot save %s (%w). What it held is kept", path, err)
+		return backend.Phrase("cannot save {path} ({cause}). What it held is kept", path, err)
 	}
 	return nil
 }

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"pillion/backend"
 )
 
 // node is a value in a JSON file that may have comments. Edits leave the rest of the file as it was typed.
@@ -30,10 +32,10 @@ func editJSON(text string, edit func(root node) error) (string, error) {
 	}
 	parsed, err := hujson.Parse([]byte(text))
 	if err != nil {
-		return "", errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+		return "", notValid("JSON", errors.New(strings.TrimPrefix(err.Error(), "hujson: ")))
 	}
 	if parsed.Value.Kind() != '{' {
-		return "", errors.New("the file is not a JSON object")
+		return "", backend.Phrase("the file is not a JSON object")
 	}
 	root := node{Value: &parsed, step: "  "}
 	if match := firstIndent.FindStringSubmatch(text); match != nil {
@@ -79,7 +81,7 @@ func (n node) need(name string, empty json.RawMessage) (node, error) {
 		member = n.set(name, empty)
 	}
 	if member.Value.Value.Kind() != hujson.Kind(empty[0]) {
-		return member, fmt.Errorf("%q should be of the form %s", name, empty)
+		return member, backend.Phrase("{key} should be of the form {form}", strconv.Quote(name), string(empty))
 	}
 	return member, nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"pillion/backend"
 )
 
 // tomlServer is Pillion's table in Codex's config.toml. No TOML library keeps comments,
@@ -25,7 +27,7 @@ var (
 	anyTable = regexp.MustCompile(`^\s*\[.*\]\s*(#.*)?\n?$`)
 	ownTable = regexp.MustCompile(`^\s*\[+\s*["']?mcp_servers["']?\s*\.\s*["']?pillion["']?\s*[.\]]`)
 
-	errTOMLForm = errors.New("mcp_servers is written in a form that Pillion cannot edit; give each server its own [mcp_servers.NAME] table")
+	errTOMLForm = backend.Phrase("mcp_servers is written in a form that Pillion cannot edit; give each server its own [mcp_servers.NAME] table")
 )
 
 func (s tomlServer) file() string { return s.path }
@@ -77,9 +79,9 @@ func parseCodex(text string) (rest, entry map[string]any, err error) {
 	if err := toml.Unmarshal([]byte(text), &rest); err != nil {
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ := located.Position()
-			return nil, nil, fmt.Errorf("line %d: %w", line, err)
+			err = fmt.Errorf("line %d: %w", line, err)
 		}
-		return nil, nil, err
+		return nil, nil, notValid("TOML", err)
 	}
 	if servers, ok := rest["mcp_servers"].(map[string]any); ok {
 		entry, _ = servers[serverName].(map[string]any)

@@ -2,13 +2,14 @@ package hosts
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"pillion/backend"
 )
 
 // dshPatch is Pillion's insert operation in cordis.patch.yml: one row for the server, one for
@@ -41,7 +42,7 @@ const (
 
 var (
 	emptyList   = regexp.MustCompile(`(?m)^\[\s*\] *\n?`)
-	errYAMLForm = errors.New(`the file is not a list with each operation on its own "- " line`)
+	errYAMLForm = backend.Phrase(`the file is not a list with each operation on its own "- " line`)
 )
 
 type patchRow struct {
@@ -93,7 +94,7 @@ func (p dshPatch) remove(text string) (string, error) {
 			continue
 		}
 		if len(slices.DeleteFunc(rows, patchRow.isOwn)) > 0 {
-			return "", fmt.Errorf("line %d inserts Pillion's rows together with others", operation.Line)
+			return "", backend.Phrase("line {line} inserts Pillion's rows together with others", operation.Line)
 		}
 		lines = slices.Delete(lines, operation.Line-1, lastLine(operation))
 		if left--; left == 0 {
@@ -118,8 +119,11 @@ func (p dshPatch) configured(text string) (server *Server, err error) {
 
 func parsePatch(text string) ([]*yaml.Node, error) {
 	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil || len(document.Content) == 0 {
-		return nil, err
+	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
+		return nil, notValid("YAML", err)
+	}
+	if len(document.Content) == 0 {
+		return nil, nil
 	}
 	list := document.Content[0]
 	if list.Kind != yaml.SequenceNode && list.Tag != "!!null" {

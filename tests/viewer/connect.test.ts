@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, test } from "vitest";
-import { Agent } from "../harness/index.ts";
+import { Agent, freePort } from "../harness/index.ts";
 import { useViewer } from "./person.ts";
 
 const { pillion, agent, arrive } = useViewer();
@@ -58,4 +58,29 @@ test("a host that is found is connected with one click, shows when its server st
   await person.audit("settings-hosts");
   await person.page.locator(".settings").getByRole("button", { name: "Disconnect" }).click();
   await expect.poll(() => readFileSync(file, "utf8")).toBe(before);
+});
+
+test("the checks and a host's mistake are in the viewer's language, and the command's stay as they are", async () => {
+  const file = hostFile(".gemini", "settings.json", '["pillion"]');
+  const url = `ws://127.0.0.1:${await freePort()}`;
+  pillion.writeSettings({ lang: "zh-CN", qualty: 1, remoteBrowsers: [{ id: "grid", url }] });
+  const person = await arrive();
+  await person.sees(`${file}：该文件不是 JSON 对象。未作任何更改。`);
+  await person.keys("Control+,");
+  await person.press("高级");
+  await person.press("运行检查");
+  await person.sees("无法连接 grid");
+  await person.sees("不属于任何设置的键：qualty");
+  const findings = person.page.locator(".findings");
+  await findings.getByText(`${file}：该文件不是 JSON 对象`).scrollIntoViewIfNeeded();
+  await person.audit("doctor-chinese");
+  for (const text of await findings.locator("strong, small").allTextContents()) expect(text).toMatch(/\p{Script=Han}/u);
+
+  const { checks } = JSON.parse((await pillion.run(["doctor", "--json"])).stdout);
+  expect(checks).toContainEqual({
+    name: "host gemini",
+    verdict: "fail",
+    detail: `${file}: the file is not a JSON object`,
+    cure: "Run: pillion setup gemini",
+  });
 });

@@ -204,6 +204,11 @@ export interface ChooserID {
   id: number;
 }
 
+export interface Clause {
+  code: string;
+  args: Record<string, string>;
+}
+
 export interface Clipboard {
   text: string;
 }
@@ -282,6 +287,13 @@ export interface Finding {
   verdict: "ok" | "warn" | "fail";
   detail: string;
   cure: string;
+  phrases: FindingPhrases;
+}
+
+export interface FindingPhrases {
+  name: Message | null;
+  detail: Message | null;
+  cure: Message | null;
 }
 
 export interface Findings {
@@ -397,6 +409,7 @@ export interface Host {
   running: boolean;
   changes: HostChange[];
   problem: string;
+  why: Message | null;
 }
 
 export interface HostChange {
@@ -472,6 +485,7 @@ export interface Matches {
 export interface Message {
   code: string;
   args: Record<string, string>;
+  clauses?: Record<string, Clause>;
 }
 
 export interface Mistake {

@@ -4,7 +4,7 @@ import type { Host, HostList } from "../link/protocol";
 import { ask, link } from "../link/socket";
 import { setup } from "../store";
 import { type Phrase, t } from "../text";
-import { explain } from "../text/explain";
+import { explain, say } from "../text/explain";
 import { BusyButton, useBusy } from "../ui/BusyButton";
 import { Copyable } from "../ui/Copyable";
 import { Problem } from "../ui/Problem";
@@ -54,7 +54,7 @@ export function ConnectAgent() {
   );
 }
 
-function HostRow({ id, name, next, configured, running, changes, problem }: Host) {
+function HostRow({ id, name, next, configured, running, changes, problem, why }: Host) {
   const setUp = (remove: boolean) => () => ask("setUpHost", { id, remove }).finally(load);
   const connect = useBusy(setUp(false));
   const ready = configured && changes.length === 0 && !problem;
@@ -73,7 +73,7 @@ function HostRow({ id, name, next, configured, running, changes, problem }: Host
             {t(configured ? "Update" : "Connect")}
           </button>
         ))}
-      <Problem text={problem} />
+      <Problem text={why ? say(why) : problem} />
       {changes.length > 0 && (
         <div class="changes">
           <small>{t("Pillion adds itself to these files, and keeps the rest of them:")}</small>

@@ -4,10 +4,11 @@ import { fields } from "../screens/fields";
 import { type Phrase, t } from ".";
 
 /** A message of the backend's in the person's language, with settings named as on screen. */
-export function say({ code, args }: Message): string {
+export function say({ code, args, clauses = {} }: Message): string {
   const field = fields[args.setting as keyof Settings];
   const named = field && { setting: t(field.label), allowed: field.allowed ? t(field.allowed) : "" };
-  return t(code as Phrase, { ...args, ...named }).trim();
+  const inner = Object.fromEntries(Object.entries(clauses).map(([slot, clause]) => [slot, say(clause)]));
+  return t(code as Phrase, { ...args, ...inner, ...named }).trim();
 }
 
 /** Turns whatever a command or the device has thrown into a message. */

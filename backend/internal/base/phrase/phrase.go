@@ -13,6 +13,14 @@ import (
 type Message struct {
 	Code string            `json:"code"`
 	Args map[string]string `json:"args"`
+	// Clauses has the arguments that are messages themselves. Args has them in English.
+	Clauses map[string]Clause `json:"clauses,omitzero"`
+}
+
+// Clause is a message within another.
+type Clause struct {
+	Code string            `json:"code"`
+	Args map[string]string `json:"args"`
 }
 
 var slots = regexp.MustCompile(`\{(\w+)\}`)
@@ -22,8 +30,33 @@ func New(code string, args ...any) *Message {
 	m := &Message{Code: code, Args: map[string]string{}}
 	for i, slot := range slots.FindAllStringSubmatch(code, len(args)) {
 		m.Args[slot[1]] = fmt.Sprint(args[i])
+		if err, _ := args[i].(error); Of(err) != nil {
+			m.addClause(slot[1], Of(err))
+		}
 	}
 	return m
+}
+
+func (m *Message) addClause(slot string, inner *Message) {
+	if m.Clauses == nil {
+		m.Clauses = map[string]Clause{}
+	}
+	m.Clauses[slot] = Clause{inner.Code, inner.Args}
+}
+
+// Masked returns a copy with mask applied to each argument. It is nil for nil.
+func (m *Message) Masked(mask func(string) string) *Message {
+	if m == nil {
+		return nil
+	}
+	masked := &Message{Code: m.Code, Args: map[string]string{}}
+	for slot, value := range m.Args {
+		masked.Args[slot] = mask(value)
+	}
+	for slot, clause := range m.Clauses {
+		masked.addClause(slot, (&Message{Code: clause.Code, Args: clause.Args}).Masked(mask))
+	}
+	return masked
 }
 
 // Error is the message in English.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/chrome/cdp"
 	"pillion/backend/internal/chrome/driver"
@@ -65,9 +66,11 @@ func (r *Remote) unreachable(err error) error {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	return fault.New(fault.BrowserUnavailable,
-		"Cannot reach the remote browser %q (%w). "+
-			"Check that it is running, and its address in the remoteBrowsers setting.", r.setting.ID, err)
+	return phrase.New("{name} cannot be reached ({cause}). Check that it is running, and its address in “{setting}”.",
+		r.setting.ID, err, "remoteBrowsers").For(
+		fault.New(fault.BrowserUnavailable,
+			"Cannot reach the remote browser %q (%w). "+
+				"Check that it is running, and its address in the remoteBrowsers setting.", r.setting.ID, err))
 }
 
 func dial(ctx context.Context, endpoint url.URL) (cdp.Transport, error) {

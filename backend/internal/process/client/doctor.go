@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"os"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/settings"
 	"pillion/backend/internal/process/api"
 	"pillion/backend/internal/process/server"
@@ -22,56 +23,69 @@ const (
 	doctorName       = "pillion-doctor"
 )
 
+var cureByRestart = phrase.New("Run: pillion restart")
+
 // Examine tries each part of Pillion, starting it if need be. It stops at a part that the rest depend on.
 func (c Client) Examine(ctx context.Context) []api.Check {
-	checks := []api.Check{
-		examineSettings(c.Home),
-		api.Judge("profile", c.Home.Path("profile"), cmp.Or(c.Home.Make(), settings.ProbeFolder(c.Home.Path("profile"), 1<<20)),
-			"Free some disk space, make the folder writable, or set PILLION_HOME to another one."),
-	}
+	checks := []api.Check{examineSettings(c.Home), examineProfile(c.Home)}
 	port := c.examinePort(ctx)
 	if checks = append(checks, port); port.Verdict == api.Fail {
 		return checks
 	}
-	checks = append(checks, api.Judge("token", "MCP over HTTP takes the token in endpoint.json and refuses another",
-		c.probeToken(ctx), "Run: pillion restart"))
+	checks = append(checks, api.Outcome(phrase.New("token"),
+		phrase.New("MCP over HTTP takes the token in endpoint.json and refuses another"), c.probeToken(ctx), cureByRestart))
 	browsers, err := api.Send(ctx, c.Home, api.ExamineOp, server.None{})
 	if err != nil {
-		return append(checks, api.Judge("browser", "", err, "Run: pillion restart"))
+		return append(checks, api.NewCheck(api.Fail, phrase.New("browser"), err, cureByRestart))
 	}
 	return append(checks, browsers...)
 }
 
 func examineSettings(home settings.Home) api.Check {
+	name, path := phrase.New("settings"), home.Path("settings.json")
 	store, err := settings.Open(home)
-	check := api.Judge("settings", home.Path("settings.json"), err, "Correct the file, or delete it for the defaults.")
 	if err != nil {
-		return check
+		// The viewer shows the line above the page.
+		return api.NewCheck(api.Fail, name, phrase.New("{path} has a mistake", path).For(err),
+			phrase.New("Correct the file, or delete it for the defaults."))
 	}
+	detail, keys := path, []string{}
 	for _, unknown := range store.Findings().UnknownKeys {
-		check.Verdict, check.Cure = api.Warn, "Pillion skips such a key. Correct its spelling, or remove it."
-		check.Detail += ", " + unknown.String()
+		detail, keys = detail+", "+unknown.String(), append(keys, unknown.Key)
 	}
-	return check
+	if len(keys) == 0 {
+		return api.NewCheck(api.OK, name, errors.New(path), nil)
+	}
+	return api.NewCheck(api.Warn, name,
+		phrase.New("{path} has keys that name no setting: {keys}", path, strings.Join(keys, ", ")).For(errors.New(detail)),
+		phrase.New("Pillion skips such a key. Correct its spelling, or remove it."))
+}
+
+func examineProfile(home settings.Home) api.Check {
+	folder := home.Path("profile")
+	err := cmp.Or(home.Make(), settings.ProbeFolder(folder, 1<<20))
+	if err != nil {
+		err = phrase.New("{path} cannot be written to ({cause})", folder, err).For(err)
+	}
+	return api.Outcome(phrase.New("profile"), errors.New(folder), err,
+		phrase.New("Free some disk space, make the folder writable, or set PILLION_HOME to another one."))
 }
 
 func (c Client) examinePort(ctx context.Context) api.Check {
 	var status api.Status
-	err := c.Start(ctx)
+	name, err := phrase.New("port"), c.Start(ctx)
 	if err == nil {
 		status, err = api.Send(ctx, c.Home, api.StatusOp, server.None{})
 	}
 	if err != nil {
-		return api.Judge("port", "", err, "Put that right, then run this again.")
+		return api.NewCheck(api.Fail, name, err, phrase.New("Put that right, then run this again."))
 	}
-	detail := fmt.Sprintf("Pillion %s answers at %s", status.Version, status.URL)
+	detail := phrase.New("Pillion {version} answers at {url}", status.Version, status.URL)
 	if status.Version != api.Version {
-		return api.Check{
-			Name: "port", Verdict: api.Warn, Detail: detail + ", and this command is " + api.Version,
-			Cure: "Run: pillion restart",
-		}
+		return api.NewCheck(api.Warn, name,
+			phrase.New("{answer}, and this command is {version}", detail, api.Version), cureByRestart)
 	}
-	return api.Judge("port", detail, nil, "")
+	return api.NewCheck(api.OK, name, detail, nil)
 }
 
 type bearer string
@@ -89,7 +103,7 @@ func (c Client) probeToken(ctx context.Context) error {
 		return err
 	}
 	if file, err := os.Stat(c.Home.Path("endpoint.json")); err == nil && file.Mode()&0o077 != 0 && runtime.GOOS != "windows" {
-		return fmt.Errorf("other users can read %s", c.Home.Path("endpoint.json"))
+		return phrase.New("other users can read {path}", c.Home.Path("endpoint.json"))
 	}
 	origin, token := client.Endpoint()
 	try := func(token string) error {
@@ -99,7 +113,7 @@ func (c Client) probeToken(ctx context.Context) error {
 		return err
 	}
 	if try("wrong") == nil {
-		return errors.New("the server takes a wrong token")
+		return phrase.New("the server takes a wrong token")
 	}
 	return try(token)
 }

@@ -2,13 +2,13 @@ package daemon
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"time"
 
 	"pillion/backend/internal/base/fault"
+	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/chrome/chromium"
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/process/api"
@@ -22,14 +22,14 @@ const browserCheckTimeout = 30 * time.Second
 func (d *Daemon) examine(ctx context.Context, _ server.None) ([]api.Check, error) {
 	d.settings.Refresh()
 	checks := []api.Check{
-		d.examineBrowser(ctx, "browser", chromium.ID,
-			"Set executablePath in the settings to a working Chrome, Edge, Brave or Chromium, or run: pillion install-browser"),
+		d.examineBrowser(ctx, phrase.New("browser"), chromium.ID, phrase.New(
+			"Set executablePath in the settings to a working Chrome, Edge, Brave or Chromium, or run: pillion install-browser")),
 	}
 	checks = append(checks, examineChoice(runtime.GOOS, d.chromium.Choice())...)
 	for _, info := range d.browsers.Browsers() {
 		if info.Kind == driver.Remote {
-			checks = append(checks, d.examineBrowser(ctx, "browser "+info.ID, info.ID,
-				"Start that browser, or correct remoteBrowsers in the settings."))
+			checks = append(checks, d.examineBrowser(ctx, phrase.New("browser {id}", info.ID), info.ID,
+				phrase.New("Start that browser, or correct remoteBrowsers in the settings.")))
 		}
 	}
 	checks = append(checks, d.examineSignIns(ctx))
@@ -41,54 +41,56 @@ func examineChoice(system string, choice *chromium.Choice) (checks []api.Check) 
 		return nil
 	}
 	for _, problem := range choice.PassedOver {
-		checks = append(checks, api.Check{
-			Name: "other browser", Verdict: api.Warn, Detail: "passed over for " + choice.Program, Cure: fault.MessageOf(problem),
-		})
+		checks = append(checks,
+			api.NewCheck(api.Warn, phrase.New("other browser"), phrase.New("passed over for {program}", choice.Program), problem))
 	}
 	if chromium.TakesLinks(system, choice.Program) {
-		checks = append(checks, api.Check{Name: "links", Verdict: api.Warn,
-			Cure: "If you use that browser yourself, run: pillion install-browser",
-			Detail: "while Pillion runs " + filepath.Base(choice.Program) +
-				", its Dock icon and links from other apps may lead to the hidden copy"})
+		checks = append(checks, api.NewCheck(api.Warn, phrase.New("links"),
+			phrase.New("while Pillion runs {program}, its Dock icon and links from other apps may lead to the hidden copy",
+				filepath.Base(choice.Program)),
+			phrase.New("If you use that browser yourself, run: pillion install-browser")))
 	}
 	return checks
 }
 
 // examineBrowser opens a hidden tab and checks that its page responds.
-func (d *Daemon) examineBrowser(ctx context.Context, name, id, cure string) api.Check {
+func (d *Daemon) examineBrowser(ctx context.Context, name error, id string, cure error) api.Check {
 	ctx, cancel := context.WithTimeout(ctx, browserCheckTimeout)
 	defer cancel()
 	var product string
 	err := d.browsers.Scratch(ctx, id, func(blank *page.Page) error {
 		if product = blank.Traits().Product; !blank.Responds(ctx, 10*time.Second) {
-			return errors.New("the browser opened a tab that does not answer")
+			return phrase.New("the browser opened a tab that does not answer")
 		}
 		return nil
 	})
-	check := api.Judge(name, product+" opened a tab and answered", err, cure)
-	check.Detail = d.redactor.Text(check.Detail)
+	if err != nil && phrase.Of(err) == nil {
+		err = phrase.New("it opened no tab: {cause}", fault.MessageOf(err)).For(err)
+	}
+	check := api.Outcome(name, phrase.New("{product} opened a tab and answered", product), err, cure)
+	check.Detail, check.Phrases.Detail = d.redactor.Text(check.Detail), check.Phrases.Detail.Masked(d.redactor.Text)
 	return check
 }
 
 func (d *Daemon) examineExtensions(ctx context.Context) (checks []api.Check) {
 	for _, pairing := range d.bridge.Pairings() {
-		name := "extension " + pairing.ID
+		name := phrase.New("extension {id}", pairing.ID)
 		switch {
-		case pairing.Problem != "":
-			checks = append(checks, api.Check{Name: name, Verdict: api.Fail, Detail: pairing.Problem,
-				Cure: "Run pillion pair --path, then reload the extension on chrome://extensions."})
+		case pairing.Misfit != nil:
+			checks = append(checks, api.NewCheck(api.Fail, name, pairing.Misfit,
+				phrase.New("Run pillion pair --path, then reload the extension on chrome://extensions.")))
 		case pairing.Connected:
-			checks = append(checks, d.examineBrowser(ctx, name, pairing.ID, "Reload the extension on chrome://extensions."))
+			checks = append(checks,
+				d.examineBrowser(ctx, name, pairing.ID, phrase.New("Reload the extension on chrome://extensions.")))
 		default:
-			checks = append(checks, api.Check{Name: name, Verdict: api.Warn,
-				Detail: fmt.Sprintf("%q is paired but not connected", pairing.Name),
-				Cure:   fmt.Sprintf("Open that browser, and check that the extension's pop-up shows port %d.", d.server.Port())})
+			checks = append(checks, api.NewCheck(api.Warn, name,
+				phrase.New("{name} is paired but not connected", strconv.Quote(pairing.Name)),
+				phrase.New("Open that browser, and check that the extension's pop-up shows port {port}.", d.server.Port())))
 		}
 	}
 	if checks == nil {
-		return []api.Check{
-			{Name: "extension", Verdict: api.OK, Detail: "none is paired; to use your own Chrome or Edge, run pillion pair"},
-		}
+		return []api.Check{api.NewCheck(api.OK, phrase.New("extension"),
+			phrase.New("none is paired; to use your own Chrome or Edge, run pillion pair"), nil)}
 	}
 	return checks
 }

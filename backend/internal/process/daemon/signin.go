@@ -3,6 +3,7 @@ package daemon
 import (
 	"context"
 
+	"pillion/backend/internal/base/phrase"
 	"pillion/backend/internal/base/signin"
 	"pillion/backend/internal/process/api"
 	"pillion/backend/internal/process/server"
@@ -23,15 +24,15 @@ func (d *Daemon) handleSignIns() {
 
 func (d *Daemon) examineSignIns(ctx context.Context) api.Check {
 	keyFile, err := d.signIns.KeyFile(ctx)
-	check := api.Judge("sign-ins", "their key goes in the system's keychain", err,
-		"Agents cannot use saved sign-ins until this is put right.")
+	name := phrase.New("sign-ins")
 	if keyFile == "" {
-		return check
+		return api.Outcome(name, phrase.New("their key goes in the system's keychain"), err,
+			phrase.New("Agents cannot use saved sign-ins until this is put right."))
 	}
-	check.Detail = "there is no keychain, so their key goes in the file " + keyFile + ", which only you can read"
+	detail := phrase.New("there is no keychain, so their key goes in the file {path}, which only you can read", keyFile)
 	if saved, _ := d.signIns.Known(); len(saved) > 0 {
-		check.Verdict, check.Cure = api.Warn,
-			"Whoever can read that file and signins.json has the passwords, so keep it out of shared backups."
+		return api.NewCheck(api.Warn, name, detail,
+			phrase.New("Whoever can read that file and signins.json has the passwords, so keep it out of shared backups."))
 	}
-	return check
+	return api.NewCheck(api.OK, name, detail, nil)
 }

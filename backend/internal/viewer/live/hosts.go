@@ -34,6 +34,8 @@ type Host struct {
 	// Changes is what setting it up would write, and Problem why that cannot be done.
 	Changes []HostChange `json:"changes"`
 	Problem string       `json:"problem"`
+	// Why is Problem as the viewer can translate it.
+	Why *phrase.Message `json:"why"`
 }
 
 // HostChange is Pillion's part of one file.
@@ -50,10 +52,18 @@ type HostSetUp struct {
 
 // Finding is one line of `pillion doctor`.
 type Finding struct {
-	Name    string `json:"name"`
-	Verdict string `json:"verdict" enum:"ok,warn,fail"`
-	Detail  string `json:"detail"`
-	Cure    string `json:"cure"`
+	Name    string         `json:"name"`
+	Verdict string         `json:"verdict" enum:"ok,warn,fail"`
+	Detail  string         `json:"detail"`
+	Cure    string         `json:"cure"`
+	Phrases FindingPhrases `json:"phrases"`
+}
+
+// FindingPhrases are a finding's texts as the viewer can translate them. One is nil for a path or a system's own error.
+type FindingPhrases struct {
+	Name   *phrase.Message `json:"name"`
+	Detail *phrase.Message `json:"detail"`
+	Cure   *phrase.Message `json:"cure"`
 }
 
 var errNoCommands = phrase.New("This Pillion runs inside another program. Use the pillion command instead.")

@@ -76,11 +76,7 @@ func (s *Server) settingsFindings() settings.Findings {
 	findings := s.Settings.Findings()
 	findings.Mistakes = slices.Clone(findings.Mistakes)
 	for i, mistake := range findings.Mistakes {
-		masked := &phrase.Message{Code: mistake.Why.Code, Args: map[string]string{}}
-		for name, value := range mistake.Why.Args {
-			masked.Args[name] = s.Redactor.Text(value)
-		}
-		findings.Mistakes[i].Why = masked
+		findings.Mistakes[i].Why = mistake.Why.Masked(s.Redactor.Text)
 	}
 	return findings
 }
