@@ -41,6 +41,7 @@ export interface Calls {
   flowsAcross: { args: [Node]; result: boolean };
   focus: { args: [Node, "keep" | "all" | "end"]; result: boolean };
   focused: { args: []; result: Node };
+  followScroll: { args: [{ x: number; y: number }]; result: unknown };
   frame: { args: []; result: unknown };
   frameCover: { args: [Node, { x: number; y: number }]; result: { problem: "gone" | "hidden" | "disabled" | "covered" | "outside"; point: { x: number; y: number }; cover: Node[]; holder: Node } };
   giveStagedFiles: { args: [Node]; result: unknown };
@@ -66,6 +67,7 @@ export interface Calls {
   lowerSeal: { args: []; result: unknown };
   mainScroller: { args: []; result: { inner: boolean; box: { x: number; y: number; width: number; height: number }; top: number; range: number } };
   markdown: { args: [...Node[]]; result: { text: string; parts: { frame: Node; field: { password: boolean; autocomplete: string; label: string; value: string } }[]; leftOut: boolean } };
+  matchesAhead: { args: [string, number]; result: { count: number; selected: boolean } };
   matching: { args: [{ steps: string[]; reading: string; attribute: string; most: number; sizes: number[] }, Node, ...Node[]]; result: { counts: number[]; nodes: Node[]; values: string[]; problem: "selector" | "secret" } };
   namesakes: { args: [string, boolean]; result: { operable: Node[]; blocks: Node[]; covered: Node[] } };
   nextChange: { args: [number]; result: boolean };

@@ -170,6 +170,13 @@ func (t *Tab) engine(function string, c Command) any {
 		return object{"options": []int{nodeNamed(c.text(2))}, "exact": true}
 	case "receivedFiles":
 		return []string{f.values[node]}
+	case "followScroll":
+		var from struct {
+			Y int `json:"y"`
+		}
+		if c.decode(1, &from); from.Y != 0 {
+			t.see("scroll", from.Y)
+		}
 	case "scrollBy":
 		t.see("scroll")
 		return object{"scrollable": true, "moved": true, "position": "scroll=100/900"}

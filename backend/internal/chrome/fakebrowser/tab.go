@@ -148,6 +148,11 @@ func (t *Tab) SetTimeout(delay time.Duration, fire func()) {
 	})
 }
 
+// Scroll reports that the page has been scrolled that far down.
+func (t *Tab) Scroll(y int) {
+	t.locked(func() { t.send(fmt.Sprintf(`{"scrolled":{"x":0,"y":%d}}`, y)) })
+}
+
 // send is a message from the engine.
 func (t *Tab) send(payload string) {
 	t.emit("Runtime.bindingCalled", object{"name": "pillionSend", "executionContextId": t.world(), "payload": payload})

@@ -97,6 +97,9 @@ func (t *Tab) unloadIfStuck(ctx context.Context) {
 		if !stuck {
 			return nil
 		}
+		if destination != t.page.State().URL {
+			t.State.EditView(func(view *page.View) { view.Scroll = page.Point{} })
+		}
 		t.url, t.title, t.page = destination, "", nil
 		return []Event{{Kind: TabChanged, Tab: t}}
 	})

@@ -26,6 +26,7 @@ func TestUnusedTabsBeyondTheLatestTenSleep(t *testing.T) {
 		}
 		const owned, viewed, typedIn, ofThePerson = 0, 1, 2, 3
 		defer tabs[viewed].KeepOpen()()
+		pages[4].Scroll(700)
 		pages[typedIn].SetValue("Name", "Ann")
 		asleepAfter := func(wait time.Duration) (asleep []int) {
 			time.Sleep(wait)
@@ -47,6 +48,8 @@ func TestUnusedTabsBeyondTheLatestTenSleep(t *testing.T) {
 		require.Equal(t, []int{ofThePerson, 4, 5, 6, 7}, asleepAfter(time.Hour))
 
 		require.Equal(t, shop+"4", wake(t, tabs[4]).State().URL)
+		synctest.Wait()
+		require.Equal(t, []string{"scroll 700"}, r.Latest().Saw())
 		require.EqualValues(t, 1, tabs[4].State.Reloads())
 		require.Len(t, r.Browsers.Tabs(), 16)
 	})

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	tabsVersion = 1
+	// Version 2 added each tab's view.
+	tabsVersion = 2
 	saveDelay   = 300 * time.Millisecond
 )
 

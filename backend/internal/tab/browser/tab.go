@@ -212,7 +212,7 @@ func (t *Tab) revive(ctx context.Context) (p *page.Page, loading bool, err error
 		return p, false, nil
 	}
 	t.State.CountReload()
-	return p, true, p.Navigate(ctx, address)
+	return p, true, p.Resume(ctx, address)
 }
 
 func (t *Tab) attach(ctx context.Context, l *link) error {

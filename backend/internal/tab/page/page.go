@@ -110,6 +110,8 @@ type Page struct {
 	changed fanout.Signal
 	// reloading is set from Reload until its navigation starts.
 	reloading atomic.Bool
+	// resuming is the address given to Resume, until a document has arrived.
+	resuming atomic.Pointer[string]
 	// askedForTab is when a link last asked to open in a new tab that has not come yet.
 	askedForTab atomic.Pointer[time.Time]
 	attendant   atomic.Pointer[func(PermissionRequest) bool]

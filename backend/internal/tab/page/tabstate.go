@@ -23,6 +23,7 @@ type TabState struct {
 
 	mu        sync.Mutex
 	emulation Emulation
+	view      View
 	mocks     []traffic.Mock
 	// hits counts the requests that each mock matched, keyed by the mock's subject.
 	hits      map[string]int
@@ -41,6 +42,7 @@ type TabState struct {
 // Stored is the part of TabState that also outlives Pillion's process.
 type Stored struct {
 	Emulation   Emulation      `json:"emulation,omitzero"`
+	View        View           `json:"view,omitzero"`
 	Mocks       []traffic.Mock `json:"mocks,omitzero"`
 	Overrides   []Override     `json:"overrides,omitzero"`
 	LastConsole int            `json:"lastConsole,omitzero"`
@@ -53,7 +55,7 @@ func (t *TabState) Stored() Stored {
 	defer t.mu.Unlock()
 	return Stored{
 		Emulation: t.emulation, Mocks: t.mocks, Overrides: t.overrides, LastConsole: t.console.Last(),
-		LastRequest: t.requests.Last(),
+		LastRequest: t.requests.Last(), View: t.view,
 	}
 }
 
@@ -62,7 +64,7 @@ func (t *TabState) Restore(stored Stored) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.emulation, t.console = stored.Emulation, history.StartAfter[ConsoleEntry](stored.LastConsole)
-	t.mocks, t.overrides = stored.Mocks, stored.Overrides
+	t.mocks, t.overrides, t.view = stored.Mocks, stored.Overrides, stored.View
 	t.requests.StartAfter(stored.LastRequest)
 }
 

@@ -131,6 +131,7 @@ func (p *Page) watchWorlds(s *cdp.Session) {
 		}
 		var message struct {
 			Title     *string         `json:"title"`
+			Scrolled  *Point          `json:"scrolled"`
 			Announced string          `json:"announced"`
 			StillAsOf *int64          `json:"stillAsOf"`
 			Timers    *effects.Timers `json:"timers"`
@@ -138,6 +139,8 @@ func (p *Page) watchWorlds(s *cdp.Session) {
 		switch known := world.name == Engine && cdp.Decode([]byte(e.Payload), &message) == nil; {
 		case known && message.Title != nil:
 			p.SetTitle(*message.Title)
+		case known && message.Scrolled != nil:
+			p.tab.EditView(func(view *View) { view.Scroll = *message.Scrolled })
 		case known && message.StillAsOf != nil:
 			world.document.stillAsOf.Store(*message.StillAsOf)
 		case known && message.Timers != nil:
@@ -150,13 +153,15 @@ func (p *Page) watchWorlds(s *cdp.Session) {
 	})
 }
 
-// greet sets up the engine's world, so that its script can report entered secrets and the top document's title.
+// greet sets up the engine's world, so that its script can report entered secrets, and the top document's title and
+// scroll position.
 func (d *Document) greet() {
 	if d.URL == "about:blank" {
 		return
 	}
 	if _, err := d.World(d.life, Engine); err == nil && d.Frame.Parent == nil {
 		d.Engine().ReportTitle()
+		d.followScroll()
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"pillion/backend/internal/chrome/driver"
 	"pillion/backend/internal/flows/flow"
 	"pillion/backend/internal/tab/browser"
+	"pillion/backend/internal/tab/page"
 )
 
 const maxClosedTabs = 25
@@ -16,6 +17,7 @@ const maxClosedTabs = 25
 type opening struct {
 	address string
 	in      place
+	view    page.View
 	// before is the tab that it goes in front of, or nil for the end.
 	before *browser.Tab
 }
@@ -24,6 +26,7 @@ type opening struct {
 type closedTab struct {
 	address, profile string
 	position         int
+	view             page.View
 }
 
 // NewTab opens a tab of the person's, blank unless it has a URL.
@@ -73,13 +76,14 @@ func (s *Server) openTab(ctx context.Context, wanted opening, opened func(*brows
 		s.Browsers.Move(tab, wanted.before)
 	}
 	s.Control.PersonInput(tab)
+	tab.State.EditView(func(view *page.View) { *view = wanted.view })
 	s.update(func() { opened(tab) })
 	p, err := tab.Page(ctx)
 	if err != nil || wanted.address == browser.Blank {
 		return err
 	}
 	s.recordStep(tab, flow.Step{Op: flow.Navigate, URL: wanted.address})
-	return p.Navigate(ctx, wanted.address)
+	return p.Resume(ctx, wanted.address)
 }
 
 // beside is an opening next to a tab, with its sign-ins. The person's own browser gets none, since viewers would not list it.
@@ -103,7 +107,9 @@ func (v tabCommands) duplicateTab(ctx context.Context, args TabID) error {
 	if err != nil {
 		return errTabClosed
 	}
-	return v.open(ctx, v.server.beside(tab, redact.Loadable(tab.Info().URL)), false)
+	wanted := v.server.beside(tab, redact.Loadable(tab.Info().URL))
+	wanted.view = tab.State.View()
+	return v.open(ctx, wanted, false)
 }
 
 // closeTab closes the named tab, or else the one that the person sees. A page that asks whether
@@ -136,7 +142,7 @@ func (s *Server) noteClosedLocked(tab *browser.Tab) {
 		return
 	}
 	s.closed = append(s.closed[max(len(s.closed)+1-maxClosedTabs, 0):],
-		closedTab{redact.Loadable(address), tab.Browser, max(*notes.closedAt, 0)})
+		closedTab{redact.Loadable(address), tab.Browser, max(*notes.closedAt, 0), tab.State.View()})
 }
 
 func (v tabCommands) reopenTab(ctx context.Context, _ none) (err error) {
@@ -153,7 +159,7 @@ func (v tabCommands) reopenTab(ctx context.Context, _ none) (err error) {
 		return err
 	}
 	if err = v.open(ctx, opening{
-		address: last.address, in: place{profile: last.profile}, before: s.tabAt(last.position),
+		address: last.address, in: place{profile: last.profile}, view: last.view, before: s.tabAt(last.position),
 	}, false); err != nil {
 		s.update(func() { s.closed = append(s.closed, *last) })
 	}

@@ -40,7 +40,7 @@ func (v *viewer) sizePage(inUse bool) {
 	s.locked(func() {
 		c, screen := v.cast, v.screen
 		if c != nil && screen.Width != 0 && (inUse || screen.Phone || c.sizer == nil || !c.sizer.screen.Phone) {
-			sized, c.sizer, viewport = c, v, screen.Viewport(s.notesLocked(c.tab).zoom, mobile)
+			sized, c.sizer, viewport = c, v, screen.Viewport(c.tab.State.Zoom(), mobile)
 		}
 	})
 	if sized != nil {
@@ -99,8 +99,8 @@ func (v viewCommands) changeZoom(ctx context.Context, next func(factor float64) 
 		return phrase.New("This tab has a window of its own. Zoom it there.")
 	}
 	v.server.update(func() {
-		notes := v.server.notesLocked(tab)
-		notes.zoom = next(notes.zoom)
+		factor := next(tab.State.Zoom())
+		tab.State.EditView(func(view *page.View) { view.Zoom = factor })
 	})
 	v.claimPage()
 	return nil
