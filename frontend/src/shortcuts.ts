@@ -54,10 +54,15 @@ function nameOf(event: KeyboardEvent): string {
   return [...Object.entries(held).flatMap(([name, down]) => (down ? name : [])), key].join("+");
 }
 
+export function isFindKey(event: KeyboardEvent): boolean {
+  return nameOf(event) === "mod+f";
+}
+
 export function watchShortcuts(): void {
   const run = (event: KeyboardEvent) => {
     const shortcut = event.isComposing ? undefined : shortcuts[nameOf(event)];
-    if (!shortcut) return;
+    // A page may have a search of its own; see stage/pageFirst.ts.
+    if (!shortcut || (isFindKey(event) && (event.target as Element).matches(".keyboard"))) return;
     event.preventDefault();
     event.stopPropagation();
     shortcut();

@@ -18,5 +18,7 @@ export interface Calls {
   pick: { args: [string]; result: unknown };
   readLocal: { args: [string]; result: string };
   resume: { args: [string, string]; result: unknown };
+  rewindFind: { args: []; result: unknown };
+  tookKey: { args: [string]; result: boolean };
   wantedFiles: { args: [Node]; result: { accept: string; folder: boolean } };
 }

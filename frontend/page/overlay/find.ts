@@ -13,6 +13,19 @@ export function findNext(text: string, backwards: boolean): boolean {
   return found;
 }
 
+let start: Range | undefined;
+
+/** Puts a caret where a new search is to start. Chromium takes it away at each search, and so at each typed letter. */
+export function rewindFind(): void {
+  const selection = getSelection();
+  if (!selection?.rangeCount) {
+    if (start) selection?.addRange(start.cloneRange());
+    return;
+  }
+  if (!selection.isCollapsed) selection.collapseToStart();
+  start = selection.getRangeAt(0).cloneRange();
+}
+
 export function forgetMatch(): void {
   getSelection()?.removeAllRanges();
 }

@@ -2,12 +2,14 @@
 import { watchCaret } from "./caret";
 import { watchCopies } from "./clipboard";
 import { watchHover } from "./hover";
+import { watchKeys } from "./keys";
 import { watchMenu } from "./menu";
 import { watchPickers } from "./pickers";
 import { watchSealedFocus } from "./sealed";
 
 export { awaitPaste, edit, hasKeyboard, pastedText } from "./clipboard";
-export { findNext, forgetMatch } from "./find";
+export { findNext, forgetMatch, rewindFind } from "./find";
+export { tookKey } from "./keys";
 export { arm } from "./listen";
 export { paste } from "./paste";
 export { pick } from "./pickers";
@@ -18,6 +20,7 @@ export { awaitDrawn, leaveFullScreen, resume, wantedFiles } from "./window";
 watchCaret();
 watchCopies();
 watchHover();
+watchKeys();
 watchMenu();
 watchPickers();
 watchSealedFocus();

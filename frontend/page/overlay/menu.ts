@@ -16,6 +16,7 @@ export function watchMenu(): void {
         image: image !== "",
         editable: takesText(target),
         selected: selectedText() !== "",
+        pdf: target.matches('embed[type="application/x-google-chrome-pdf"]'),
       });
     });
   });

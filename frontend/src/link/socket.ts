@@ -50,8 +50,8 @@ function send(call: keyof Commands, args: unknown, id: number, tab?: string): vo
 }
 
 /** Sends a command whose result does not matter. A failure comes back as a reply with id 0. */
-export function tell<K extends keyof Commands>(call: K, args: Args<K>): void {
-  send(call, args, 0);
+export function tell<K extends keyof Commands>(call: K, args: Args<K>, tab?: string): void {
+  send(call, args, 0, tab);
 }
 
 /** `tab` is for a command that ends some time after the person began it, perhaps in another tab. */

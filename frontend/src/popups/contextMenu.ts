@@ -3,13 +3,23 @@ import { copyImage, copyText, readClipboard, saveImage } from "../device";
 import type { Popup } from "../link/protocol";
 import { tell } from "../link/socket";
 import { hint } from "../shortcuts";
+import { pressKey } from "../stage/input";
 import { paste } from "../stage/paste";
-import { attempt, tab } from "../store";
+import { attempt, onMac, tab } from "../store";
 import { t } from "../text";
 import type { Groups } from "../ui/Menu";
 
-export function contextMenu({ link, image, editable, selected }: Popup): Groups {
-  const edit = (command: "cut" | "copy" | "selectAll") => () => tell("edit", { command });
+const editKeys = { cut: "X", copy: "C", selectAll: "A" };
+
+function pressWithMod(letter: string): void {
+  const key = { key: letter.toLowerCase(), code: `Key${letter}`, keyCode: letter.charCodeAt(0) };
+  pressKey({ ...key, ctrlKey: !onMac, metaKey: onMac });
+}
+
+export function contextMenu({ link, image, editable, selected, pdf }: Popup): Groups {
+  const edit = (command: keyof typeof editKeys) => () =>
+    pdf ? pressWithMod(editKeys[command]) : tell("edit", { command });
+  const copies = selected || pdf;
   return [
     [
       /^https?:/.test(link) && {
@@ -24,7 +34,7 @@ export function contextMenu({ link, image, editable, selected }: Popup): Groups 
     ],
     [
       editable && { label: t("Cut"), hint: hint("X"), disabled: !selected, run: edit("cut") },
-      (editable || selected) && { label: t("Copy"), hint: hint("C"), disabled: !selected, run: edit("copy") },
+      (editable || copies) && { label: t("Copy"), hint: hint("C"), disabled: !copies, run: edit("copy") },
       editable && { label: t("Paste"), hint: hint("V"), run: () => attempt(readClipboard().then(paste)) },
       { label: t("Select all"), hint: hint("A"), run: edit("selectAll") },
     ],

@@ -4,7 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { focusPage } from "../actions";
 import type { Matches } from "../link/protocol";
 import { ask, tell } from "../link/socket";
-import { attempt, findOpen } from "../store";
+import { attempt, findOpen, findTyped } from "../store";
 import { t } from "../text";
 import { IconButton } from "../ui/IconButton";
 
@@ -13,13 +13,24 @@ function close(): void {
   focusPage();
 }
 
+/** Escape has a meaning of its own in these. The page's is dealt with in pageFirst.ts. */
+const takesEscape = ".keyboard, .address, .popover, .card";
+
+function closeOnEscape({ key, target, isComposing }: KeyboardEvent): void {
+  if (key === "Escape" && !isComposing && !(target as Element).closest(takesEscape)) close();
+}
+
 export function FindBar() {
   const field = useRef<HTMLInputElement>(null);
   const searching = useRef<Promise<unknown>>(undefined);
   const matches = useSignal<Matches | undefined>();
   useLayoutEffect(() => {
     field.current?.focus();
-    return () => tell("find", { text: "", step: 0 });
+    addEventListener("keydown", closeOnEscape, true);
+    return () => {
+      removeEventListener("keydown", closeOnEscape, true);
+      tell("find", { text: "", step: 0 });
+    };
   }, []);
 
   const find = async (step: number) => {
@@ -34,8 +45,13 @@ export function FindBar() {
     const found = await asked;
     matches.value = text ? found : undefined;
   };
+  useLayoutEffect(() => {
+    if (!findTyped.value || !field.current) return;
+    field.current.value = findTyped.value;
+    findTyped.value = "";
+    attempt(find(0));
+  }, [findTyped.value]);
   const onKeyDown = ({ key, shiftKey, isComposing }: KeyboardEvent) => {
-    if (key === "Escape") close();
     if (key === "Enter" && !isComposing) attempt(find(shiftKey ? -1 : 1));
   };
   const none = !matches.value?.total && !matches.value?.uncounted;

@@ -7,8 +7,9 @@ import { on } from "../link/socket";
 import { attempt, onMac, tab, touching } from "../store";
 import { t } from "../text";
 import { toViewer } from "./geometry";
-import { platforms, sendInput } from "./input";
+import { platforms, pressKey, sendInput } from "./input";
 import { isForMenu, keyOf } from "./keys";
+import { afterPage } from "./pageFirst";
 import { paste } from "./paste";
 
 /** An on-screen keyboard reports Backspace only while there is something to delete. */
@@ -58,10 +59,13 @@ function forwardKeys(field: HTMLTextAreaElement | HTMLInputElement, signal: Abor
   listen("keydown", (event) => {
     ended = false;
     if (event.defaultPrevented || isLeftToField(event) || isForMenu(event, onMac)) return;
+    // With no page in view, Tab moves on through what stands in its place.
+    if (event.code === "Tab" && field.tabIndex < 0) return;
     event.preventDefault();
     const key = keyOf("down", event, event.getModifierState("AltGraph"), platforms());
     down.set(event.code, key);
     sendInput("key", key);
+    void afterPage(event);
   });
   listen("keyup", (event) => {
     if (down.delete(event.code)) sendInput("key", keyOf("up", event, event.getModifierState("AltGraph"), platforms()));
@@ -74,10 +78,8 @@ function forwardKeys(field: HTMLTextAreaElement | HTMLInputElement, signal: Abor
     if (event.isComposing || event.inputType.includes("Composition")) return;
     event.preventDefault();
     const [key, keyCode] = namedEdits[event.inputType] ?? [];
-    if (key) {
-      const press = new KeyboardEvent("keydown", { key, code: key, keyCode });
-      for (const kind of ["down", "up"] as const) sendInput("key", keyOf(kind, press, false, platforms()));
-    } else if (event.data) sendInput("text", { text: event.data });
+    if (key) pressKey({ key, code: key, keyCode });
+    else if (event.data) sendInput("text", { text: event.data });
   });
   listen("compositionstart", () => {
     composed = "";
@@ -110,7 +112,7 @@ function forwardKeys(field: HTMLTextAreaElement | HTMLInputElement, signal: Abor
 }
 
 /** The hidden field that has keyboard focus for the page. It sits at the page's caret, where the IME looks. */
-export function Keyboard() {
+export function Keyboard({ covered }: { covered: boolean }) {
   const plain = useRef<HTMLTextAreaElement>(null);
   /** Only a real password field keeps an on-screen keyboard from correcting and learning what is typed. */
   const masked = useRef<HTMLInputElement>(null);
@@ -149,6 +151,7 @@ export function Keyboard() {
 
   const shared = {
     class: "keyboard",
+    tabIndex: covered ? -1 : 0,
     style: { left: `${place.value.left}px`, top: `${place.value.top}px` },
     "aria-label": t("Page. Keys go to the page; F6 leaves it."),
     autocomplete: "off",

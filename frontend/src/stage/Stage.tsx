@@ -76,7 +76,7 @@ export function Stage() {
         hidden={!drawn}
         style={drawn ? { width: `${drawn.width}px`, height: `${drawn.height}px` } : {}}
       />
-      <Keyboard />
+      <Keyboard covered={!!status || !!current?.prompt} />
       {status}
       <Hints key={current?.document} />
       <Ripples />

@@ -46,6 +46,12 @@ func (o Overlay) HasKeyboard(ctx context.Context) (result bool, err error) {
 	return result, err
 }
 
+// TookKey reports, once, whether the page prevented the default of this key, if that was its last.
+func (o Overlay) TookKey(ctx context.Context, key string) (result bool, err error) {
+	err = o.Call(ctx, &result, "tookKey", key)
+	return result, err
+}
+
 // PastedFile is a file on the person's clipboard.
 type PastedFile struct {
 	Name string `json:"name"`
@@ -97,6 +103,11 @@ func (o Overlay) PastedText(ctx context.Context) (result string, err error) {
 func (o Overlay) FindNext(ctx context.Context, text string, backwards bool) (result bool, err error) {
 	err = o.Call(ctx, &result, "findNext", text, backwards)
 	return result, err
+}
+
+// RewindFind puts a caret at the start of the selection, or with none where the last search started.
+func (o Overlay) RewindFind(ctx context.Context) error {
+	return o.Call(ctx, nil, "rewindFind")
 }
 
 // ForgetMatch clears the selection.

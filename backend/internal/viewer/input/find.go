@@ -16,6 +16,8 @@ import (
 type Find struct {
 	Text string `json:"text"`
 	Step int    `json:"step"`
+	// Offered is a key that opens or closes the find bar. Instead of searching, it asks whether the page has taken that.
+	Offered string `json:"offered,omitzero"`
 }
 
 // Matches says which match is marked, from 1, and how many there are.
@@ -24,13 +26,16 @@ type Matches struct {
 	Total   int `json:"total"`
 	// Uncounted is set for a PDF, whose matches are only marked.
 	Uncounted bool `json:"uncounted"`
+	// Taken answers Find.Offered.
+	Taken bool `json:"taken"`
 }
 
 // search is the state of a viewer's find in page.
 type search struct {
 	top  *page.Document
 	text string
-	at   time.Time
+	// press is the person's last before the latest search.
+	press *press
 	Matches
 	// plain is set where the browser's own find is not offered, as through an extension. Matches are then selected in frame.
 	plain bool
@@ -44,7 +49,7 @@ const findTimeout = 4 * time.Second
 func (p *Person) Find(ctx context.Context, in *page.Page, args Find) Matches {
 	ctx, cancel := context.WithTimeout(ctx, findTimeout)
 	defer cancel()
-	s, documents := &p.search, in.Documents()
+	s, documents, press := &p.search, in.Documents(), p.lastPress.Load()
 	if args.Text == "" || len(documents) == 0 {
 		p.EndFind()
 		return Matches{}
@@ -55,14 +60,24 @@ func (p *Person) Find(ctx context.Context, in *page.Page, args Find) Matches {
 	}
 	counts, total := countMatches(ctx, documents, args.Text)
 	step := max(min(args.Step, 1), -1)
-	// After a click or a change of the page, Chromium would continue from a position that is not known here.
-	if step == 0 || args.Text != s.text || total != s.Total || p.PressedWithin(time.Since(s.at)) {
+	if args.Text != s.text {
+		step = 0
+	}
+	clicked := press != s.press
+	// After a change of the page, the marked match has a number that is not known here.
+	if step == 0 || total != s.Total {
 		*s = search{top: documents[0], text: args.Text, Matches: Matches{Total: total, Uncounted: in.ShowsPDF()}}
 		s.start(ctx, documents, counts)
-	} else {
+		if clicked && step > 0 {
+			step = 0 // The start was already the first match after the click.
+		}
+	} else if clicked {
+		s.locate(ctx, documents, counts, step)
+	}
+	if step != 0 {
 		s.move(ctx, documents, step)
 	}
-	s.at = time.Now()
+	s.press = press
 	return s.Matches
 }
 
@@ -86,31 +101,49 @@ func countMatches(ctx context.Context, documents []*page.Document, text string) 
 	return counts, total
 }
 
-// start marks the first match from the top of the frame that has keyboard focus.
+// locate sets Current to the match that a step is taken from. Chromium goes on in the frame that has keyboard focus: from
+// its selection, else from the marked match, else from its end.
+func (s *search) locate(ctx context.Context, documents []*page.Document, counts []int, step int) {
+	at := max(slices.IndexFunc(documents, func(d *page.Document) bool {
+		focused, _ := d.Overlay().HasKeyboard(ctx)
+		return focused
+	}), 0)
+	before := 0
+	for _, count := range counts[:at] {
+		before += count
+	}
+	if s.frame = documents[at]; step == 0 {
+		_ = s.frame.Overlay().RewindFind(ctx) // A document that has gone has no matches either.
+	}
+	ahead, err := s.frame.Engine().MatchesAhead(ctx, s.text, step)
+	switch {
+	case err != nil, !ahead.Selected && s.Current > before && s.Current <= before+counts[at]:
+	case step < 0:
+		s.Current = before + ahead.Count + 1
+	default:
+		s.Current = before + counts[at] - ahead.Count
+	}
+}
+
+// start marks the first match from where the person last clicked.
 func (s *search) start(ctx context.Context, documents []*page.Document, counts []int) {
 	cdp.Send(s.top.Session, findinpage.Stop, cdp.Empty{})
-	before, skipped := 0, 0
-	s.frame = s.top
-	for i, document := range documents {
-		_ = document.Overlay().ForgetMatch(ctx) // A search would start from the selection.
-		if focused, _ := document.Overlay().HasKeyboard(ctx); focused {
-			s.frame, skipped = document, before
-		}
-		before += counts[i]
-	}
-	if s.Total > 0 {
-		s.Current = skipped%s.Total + 1
-	}
+	s.locate(ctx, documents, counts, 0)
+	s.count(1)
 	if s.plain = page.IsRefusal(
 		cdp.Do(ctx, s.top.Session, findinpage.FindFirst, findinpage.FindFirstParams{Query: s.text})); s.plain {
 		s.selectNext(ctx, documents, 1)
 	}
 }
 
-func (s *search) move(ctx context.Context, documents []*page.Document, step int) {
+func (s *search) count(step int) {
 	if s.Total > 0 {
 		s.Current = (s.Current-1+step+s.Total)%s.Total + 1
 	}
+}
+
+func (s *search) move(ctx context.Context, documents []*page.Document, step int) {
+	s.count(step)
 	switch {
 	case s.plain:
 		s.selectNext(ctx, documents, step)

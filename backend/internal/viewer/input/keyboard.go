@@ -2,11 +2,13 @@ package input
 
 import (
 	"context"
+	"slices"
 	"unicode/utf16"
 
 	cdpinput "github.com/chromedp/cdproto/input"
 
 	"pillion/backend/internal/chrome/cdp"
+	"pillion/backend/internal/tab/page"
 )
 
 // Key is a key going down or up, already mapped to the browser's platform.
@@ -45,6 +47,16 @@ func (key Key) apply(ctx context.Context, _ *Person, to *Target) error {
 		}
 	}
 	return cdp.Do(ctx, to.page.Session(), cdpinput.DispatchKeyEvent, params)
+}
+
+// TookKey reports whether a page has prevented the default of the key that it was last sent.
+func TookKey(ctx context.Context, p *page.Page, key string) bool {
+	ctx, cancel := context.WithTimeout(ctx, eventTimeout)
+	defer cancel()
+	return slices.ContainsFunc(p.Documents(), func(d *page.Document) bool {
+		took, _ := d.Overlay().TookKey(ctx, key) // A document that does not answer has taken nothing.
+		return took
+	})
 }
 
 // Text is text from an input method or an on-screen keyboard. It ends a composition, replacing its pre-edit text.

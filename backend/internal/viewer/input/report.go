@@ -34,6 +34,8 @@ type Popup struct {
 	Image    bool   `json:"image"`
 	Editable bool   `json:"editable"`
 	Selected bool   `json:"selected"`
+	// PDF is set for the PDF viewer, which keeps its selection to itself and is edited by keys alone.
+	PDF bool `json:"pdf"`
 }
 
 // Option is one choice of a select or a datalist.

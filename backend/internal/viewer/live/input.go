@@ -163,13 +163,16 @@ func (v pageCommands) pageAfterInput(ctx context.Context) (*page.Page, error) {
 }
 
 func (v pageCommands) find(ctx context.Context, args input.Find) (input.Matches, error) {
-	if args.Text == "" {
+	if args.Text == "" && args.Offered == "" {
 		v.person.EndFind()
 		return input.Matches{}, nil
 	}
 	p, err := v.pageAfterInput(ctx)
 	if err != nil {
 		return input.Matches{}, err
+	}
+	if args.Offered != "" {
+		return input.Matches{Taken: input.TookKey(ctx, p, args.Offered)}, nil
 	}
 	return v.person.Find(ctx, p, args), nil
 }
