@@ -20,7 +20,6 @@ export function DatePicker({ popup, set, close }: PickerProps) {
   const { hasDate, hasTime, hasSeconds } = limits;
   const date = useSignal(parse(value));
   const wantedTime = useSignal(timeIn(value) ?? new Date().getHours() * 3600);
-  const touched = useSignal(false);
   const day = useMemo(() => (hasDate ? limits.nearestDay(date.value ?? today()) : today()), [date.value]);
   const times = useMemo(() => (hasTime ? limits.times(day) : []), [day]);
   const time = nearest(times, wantedTime.value);
@@ -30,14 +29,13 @@ export function DatePicker({ popup, set, close }: PickerProps) {
     close();
   };
   const done = () => {
-    if (!touched.value || time === undefined) return close();
+    if (time === undefined) return close();
     give([hasDate && format(kind, day), formatTime(time, hasSeconds)].filter(Boolean).join("T"));
   };
   const chooseDate = (chosen: Date) => {
     if (!limits.allows(chosen)) return;
     if (!hasTime) return give(format(kind, chosen));
     date.value = chosen;
-    touched.value = true;
   };
   const wheelOf = ({ label, unit, within }: (typeof wheels)[number]) => {
     if (time === undefined) return null;
@@ -46,7 +44,6 @@ export function DatePicker({ popup, set, close }: PickerProps) {
     const choose = (part: string) => {
       const fitting = open.filter((other) => partOf(other) === part);
       wantedTime.value = nearest(fitting, time + (Number(part) - Number(partOf(time))) * unit) ?? time;
-      touched.value = true;
     };
     const options = [...new Set(open.map(partOf))];
     return <Wheel key={label} label={label} options={options} value={partOf(time)} choose={choose} done={done} />;
@@ -57,7 +54,7 @@ export function DatePicker({ popup, set, close }: PickerProps) {
         {hasDate && (
           <Calendar
             kind={kind}
-            chosen={date.value}
+            chosen={hasTime ? day : date.value}
             start={day}
             allowed={(day) => limits.allows(day)}
             choose={chooseDate}
