@@ -9,6 +9,7 @@ export const setup = signal<Setup | undefined>();
 export const tabs = computed(() => state.value?.tabs ?? []);
 export const tab = computed(() => tabs.value.find(({ id }) => id === state.value?.viewed));
 export const viewed = computed(() => state.value?.viewed ?? "");
+export const following = computed(() => state.value?.following ?? "");
 export const icons = signal<Record<string, string>>({});
 
 /** The additional profile and the context that a tab is in, or "" for neither. */
@@ -23,6 +24,8 @@ export const shownFlow = signal<string | undefined>();
 export const timelineOpen = signal(false);
 export const downloadsOpen = signal(false);
 export const findOpen = signal(false);
+/** What was typed for the find bar before it had the focus. */
+export const findTyped = signal("");
 
 type Notice = { text: string; action?: { label: string; run(): void } } | { error: unknown };
 export const notice = signal<Notice | undefined>();
@@ -42,9 +45,13 @@ export function attempt(work: Promise<unknown> | undefined): void {
   });
 }
 
+/** Whom a viewer follows outlasts its connection, and so a reload. */
+const followedKey = "pillion.following";
+
 export function watchBackend(): void {
   on("state", (next) => {
     state.value = next;
+    sessionStorage.setItem(followedKey, next.following);
   });
   on("setup", (next) => {
     setup.value = next;
@@ -69,6 +76,10 @@ export function watchBackend(): void {
   // On Windows the document never counts as hidden.
   window.runtime?.EventsOn("shown", (now) => {
     shown.value = now;
+  });
+  effect(() => {
+    const agent = link.value === "open" && sessionStorage.getItem(followedKey);
+    if (agent) tell("follow", { agent });
   });
   effect(() => {
     if (link.value !== "open") return;

@@ -70,6 +70,33 @@ describe("watching and taking over", () => {
     await expect.poll(() => person.viewedTab()).toBe("Third");
   });
 
+  test("the followed agent is marked, and stays followed after a reload of the viewer", async () => {
+    const person = await arrive();
+    const other = await pillion.httpAgent({ agent: "other" });
+    await agentOpens("<title>Other’s</title>", other);
+    await agentOpens("<title>First</title>");
+    await person.press("All agents");
+    await person.role("menuitem", "Follow tester").click();
+    const mark = person.role("img", "Following tester");
+    await mark.waitFor();
+    await person.audit("following");
+
+    await person.page.reload();
+    await mark.waitFor();
+    await person.press("All agents");
+    await person.role("menuitem", "Following tester").waitFor();
+    await person.keys("Escape");
+    await agentOpens("<title>Elsewhere</title>", other);
+    await expect.poll(() => person.tabs()).toContain("Elsewhere");
+    expect(await person.viewedTab()).toBe("First");
+
+    await person.press("New tab");
+    await mark.waitFor({ state: "detached" });
+    await person.page.reload();
+    await person.press("All agents");
+    await person.role("menuitem", "Follow tester").waitFor();
+  });
+
   test("an agent's upload opens no chooser on the person's screen", async () => {
     const person = await arrive();
     const { url } = await agentOpens(

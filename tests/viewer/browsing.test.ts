@@ -171,6 +171,11 @@ describe("cards", () => {
     });
     await person.go(url);
     await person.role("textbox", "User name").fill("ann");
+    expect(await person.role("alert").count()).toBe(0);
+    await person.page.getByLabel("Password").fill("open barley");
+    await person.press("Sign in");
+    await person.sees("The user name or password is wrong.");
+    await person.role("textbox", "User name").fill("ann");
     await person.page.getByLabel("Password").fill("open sesame");
     await person.audit("sign-in");
     await person.press("Sign in");
@@ -198,6 +203,34 @@ describe("cards", () => {
 });
 
 describe("status pages", () => {
+  test("Tab reaches their buttons, from the page's place and from the toolbar", async () => {
+    const person = await arrive();
+    const tabTo = async (button: string) => {
+      const focused = person.role("button", button).and(person.page.locator(".screen :focus"));
+      for (let presses = 0; presses < 12 && (await focused.count()) === 0; presses++) await person.keys("Tab");
+      expect(await focused.count()).toBe(1);
+    };
+    await person.page.locator(".home").waitFor();
+    await person.address.focus();
+    for (let presses = 0; presses < 8; presses++) {
+      await person.keys("Tab");
+      expect(await person.page.locator(".keyboard:focus").count()).toBe(0);
+    }
+
+    await person.go(`http://127.0.0.1:${await freePort()}/`);
+    await person.sees("refused the connection.");
+    await tabTo("Try again");
+
+    await person.visit("<p>Open");
+    const other = await pillion.live();
+    await other.ask("closeBrowser", {});
+    other.close();
+    await person.sees("The browser is closed");
+    await tabTo("Start the browser");
+    await person.keys("Enter");
+    await person.canvas.waitFor();
+  });
+
   test("a page that cannot be loaded says why", async () => {
     const person = await arrive();
     const port = await freePort();

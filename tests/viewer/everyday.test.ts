@@ -67,14 +67,104 @@ test("find marks and counts the same matches, wherever they are", async () => {
     await marks(row);
     await person.keys("Enter");
   }
+  await marks(2);
   await person.click("jump");
   await expect.poll(() => person.address.inputValue()).toMatch(/#end$/);
-  await person.press("Next match");
+  await person.press("Previous match");
+  await marks(1);
+  await person.press("Previous match");
   await marks(0);
   await person.press("Previous match");
   await marks(rows.length - 1);
   await person.press("Close the find bar");
   await expect.poll(() => markTop(person)).toBe(-1);
+});
+
+describe("the find bar", () => {
+  const findField = (person: Person) => person.role("textbox", "Find in page");
+
+  test("goes on from a click in the page, in a field, a shadow root or a frame", async () => {
+    const person = await arrive();
+    const frame = site.crossSite(site.page(`<body style="margin:0;font-size:24px">some words, cafe`));
+    const rows = [
+      "some words, cafe",
+      "some words, cafe",
+      `<input value="some words, cafe" style="font-size:24px">`,
+      `<span><template shadowrootmode="open">some words, cafe</template></span>`,
+      "some words, cafe",
+      `<iframe src="${frame}" height="40" style="border:0"></iframe>`,
+    ];
+    await person.visit(`<body style="margin:0;font-size:24px">
+      ${rows.map((row) => `<div style="height:50px">${row}</div>`).join("")}`);
+    const marks = async (row: number) => {
+      await expect.poll(async () => Math.floor((await markTop(person)) / 50)).toBe(row);
+      await person.sees(`${row + 1}/${rows.length}`);
+    };
+    await person.click([20, 65]);
+    await person.keys("Control+f");
+    await findField(person).pressSequentially("cafe");
+    await marks(1);
+    for (const [row, button, marked] of [
+      [4, "Next match", 4],
+      [2, "Next match", 2],
+      [1, "Previous match", 0],
+      [3, "Next match", 3],
+      [5, "Next match", 5],
+      [0, "Previous match", 5],
+      [3, "Previous match", 2],
+    ] as const) {
+      await person.click([20, row * 50 + 15]);
+      await person.press(button);
+      await marks(marked);
+    }
+  });
+
+  test("closes at Escape wherever the focus is, unless the page takes that", async () => {
+    const person = await arrive();
+    await person.visit(`<p id="text">cafe</p><input id="own" onkeydown="saw('own', event.key); return false">`);
+    const search = async () => {
+      await person.menu(/^Find in page/);
+      await findField(person).fill("cafe");
+      await person.sees("1/1");
+    };
+    for (const leaveField of [() => person.press("Next match"), () => person.click("text")]) {
+      await search();
+      await leaveField();
+      await person.keys("Escape");
+      await findField(person).waitFor({ state: "detached" });
+    }
+    await search();
+    await person.click("own");
+    await person.keys("Escape", "x");
+    await site.saw("own", "x");
+    expect(await findField(person).count()).toBe(1);
+  });
+
+  test("leaves Ctrl+F to a page that has its own search, and loses nothing typed right after it", async () => {
+    const person = await arrive();
+    await person.visit(`<p>needle</p><input id="plain" oninput="saw('plain', value)"><input id="own" oninput="saw('own', value)"
+      onkeydown="if (event.ctrlKey && event.key === 'f') { value = 'find '; return false }">`);
+    await person.click("own");
+    await person.keys("Control+f", ..."this");
+    await site.saw("own", "find this");
+    expect(await findField(person).count()).toBe(0);
+
+    await person.click("plain");
+    await person.keys("Control+f", ..."needle");
+    await person.sees("1/1");
+    expect(await findField(person).inputValue()).toBe("needle");
+    await person.click("plain");
+    await person.keys("!");
+    await site.saw("plain", "!");
+  });
+
+  test("opens on a hung page", async () => {
+    const person = await arrive();
+    await person.visit(`<button id="hang" onclick="for (;;);">Hang</button>`);
+    await person.click("hang");
+    await person.keys("Control+f", ..."abc");
+    await expect.poll(() => findField(person).inputValue()).toBe("abc");
+  });
 });
 
 test("Print saves a PDF, which can be searched, and printed from its own button", async () => {
@@ -101,6 +191,11 @@ test("Print saves a PDF, which can be searched, and printed from its own button"
   await expect.poll(marked).toBeGreaterThan(50);
   expect(await person.viewedTab()).toMatch(/bill|Bill 3\/4/);
   await person.press("Close the find bar");
+  await person.click([400, 122], { button: "right" });
+  await person.role("menuitem", /^Select all/).click();
+  await person.click([400, 122], { button: "right" });
+  await person.role("menuitem", /^Copy/).click();
+  await expect.poll(() => person.clipboard()).toMatch(/^Invoice/);
   await person.click([932, 28]);
   expect(await savedBy(person, () => person.press("Save as PDF"))).toEqual(["bill.pdf", file]);
   expect(await savedBy(person, () => person.keys("Control+p"))).toEqual(["bill.pdf", file]);
@@ -280,7 +375,23 @@ describe("files", () => {
     await serve("same.bin", whole);
     await listed("same (1).bin");
     await serve("cut.bin", (response) => response.write("x".repeat(2000), () => response.socket?.end()));
+    await person.sees("cut.bin was not downloaded. Failed: the site stopped sending it");
+    await person.audit("download-failure");
+    await person.press("Dismiss");
     await listed("Failed: the site stopped sending it");
+    for (const [name, headers] of Object.entries({
+      "chunked.bin": {},
+      "resumable.bin": { "Content-Length": 4000, "Accept-Ranges": "bytes", ETag: '"one"' },
+    })) {
+      const url = site.route(`/${name}`, (_, response) =>
+        response
+          .writeHead(200, { ...headers, "Content-Disposition": "attachment" })
+          .write("x".repeat(2000), () => response.socket?.end()),
+      );
+      await person.go(url);
+      await person.sees(`${name} was not downloaded. Failed: the site stopped sending it`);
+      await person.press("Dismiss");
+    }
 
     let dropped = false;
     await serve("long.bin", (response) => response.on("close", () => (dropped = true)).write("x".repeat(2000)));
@@ -290,19 +401,29 @@ describe("files", () => {
     await until("the site to lose the request", () => dropped);
     await person.audit("downloads-failed");
     await person.keys("Escape");
+    expect(await person.role("alert").count()).toBe(0);
 
     const folder = join(pillion.home, "downloads");
     rmSync(folder, { recursive: true });
     writeFileSync(folder, "in the way");
     await serve("homeless.bin", whole);
-    await listed("Failed: the download folder is full or cannot be written to");
+    await person.sees("homeless.bin was not downloaded. Failed: the download folder is full or cannot be written to");
+    pillion.writeSettings({ downloadDir: join(folder, "below") });
+    await pillion.cli("quit");
+    await pillion.launch();
+    await person.page.getByText("Reconnecting").waitFor({ state: "detached" });
+    await person.menu(/^New private tab/);
+    await serve("private.bin", whole);
+    await person.sees("private.bin was not downloaded. Failed: the download folder");
     rmSync(folder);
+    pillion.writeSettings({ downloadDir: "" });
   });
 });
 
-test("date and time pop-ups offer only what the field takes, and change nothing unasked", async () => {
+test("date and time pop-ups offer only what the field takes, and give what they show at Done", async () => {
   const person = await arrive();
-  await person.visit(`<input id="born" type="date" max="2008-02-20"><input id="both" type="datetime-local">
+  await person.visit(`<input id="born" type="date" max="2008-02-20"><input id="both" type="datetime-local" max="2008-02-20T00:00">
+    <input id="only" type="time" min="07:15" max="07:15">
     <input id="slot" type="time" min="09:00" max="11:00" step="1800"><input id="lap" type="time" step="1" value="08:30:15">
     <script>oninput = (e) => saw("input", e.target.value)</script>${LAYOUT}`);
   const open = async (id: string) => {
@@ -312,6 +433,9 @@ test("date and time pop-ups offer only what the field takes, and change nothing 
   };
   const wheel = (name: string) => person.role("listbox", name).getByRole("option");
   await open("both");
+  expect(await person.role("button", "February 20, 2008").getAttribute("aria-pressed")).toBe("true");
+  await person.press("Done");
+  await open("only");
   await person.press("Done");
   await open("lap");
   await wheel("Hour").getByText("10").click();
@@ -327,5 +451,5 @@ test("date and time pop-ups offer only what the field takes, and change nothing 
   await person.keys("Enter");
   await open("born");
   await person.press("February 19, 2008");
-  await expect.poll(() => site.seen("input")).toEqual(["08:30:45", "10:30", "2008-02-19"]);
+  await expect.poll(() => site.seen("input")).toEqual(["2008-02-20T00:00", "07:15", "08:30:45", "10:30", "2008-02-19"]);
 });

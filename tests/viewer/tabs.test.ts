@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { FIELD, useViewer } from "./person.ts";
 
-const { site, arrive } = useViewer();
+const { pillion, site, agent, arrive } = useViewer();
 
 const titled = (title: string) => site.page(`<title>${title}</title>`);
 
@@ -40,6 +40,69 @@ describe("tabs", () => {
     await has("B", "B", "C", "A");
     await tabMenu("C", "Close other tabs");
     await has("C");
+  });
+
+  test("keep their titles and marks clear of the close buttons, however many there are", async () => {
+    const person = await arrive({ viewport: { width: 1280, height: 500 } });
+    const opener = await (await pillion.live()).look();
+    const hidden = () =>
+      person.page.locator(".tab").evaluateAll((tabs) =>
+        tabs.flatMap((tab) => {
+          const room = tab.querySelector(".close")?.getBoundingClientRect().left ?? 0;
+          return [...tab.querySelectorAll(".face > *")]
+            .filter((part) => {
+              const { right, width } = part.getBoundingClientRect();
+              return right > room || width < (part.matches(".title") ? 24 : 14);
+            })
+            .map(({ outerHTML }) => outerHTML);
+        }),
+      );
+    for (let count = 1; count <= 40; count++) {
+      const url = titled(`Report ${count}`);
+      if (count % 10 === 5) await opener.ask("newPlacedTab", { profile: "" });
+      else if (count % 10 === 0) await agent.ok("browser_navigate", { url, context: `shopper-${count}` });
+      else if (count % 3 === 0) await agent.ok("browser_navigate", { url, newTab: true });
+      else await opener.ask("newTab", { url, background: false });
+      if (count % 20 !== 0) continue;
+      await expect.poll(() => person.tabs()).toContain(`Report ${count}`);
+      await person.press(/Report 10\b(?<!^Close.*)/);
+      await expect.poll(() => person.viewedTab()).toBe("Report 10");
+      await person.audit(`tabs-${count}`);
+      expect(await hidden()).toEqual([]);
+    }
+    opener.close();
+    await person.page.mouse.wheel(0, 5000);
+    await expect.poll(async () => (await person.page.locator(".tab").last().boundingBox())?.x).toBeLessThan(1200);
+  });
+
+  test("keep their zoom and scroll position when reopened, and when the browser starts again", async () => {
+    const person = await arrive();
+    await person.visit("<title>Other</title>");
+    await person.press("New tab");
+    const url = await person.visit(`<title>Long</title><body style="height:9000px">
+      <script>onscroll = () => saw("scrolled", scrollY)</script>`);
+    await person.keys("Control+=", "Control+=");
+    await person.shows(url, 1.25);
+    await person.hover([100, 100]);
+    await person.page.mouse.wheel(0, 1500);
+    await site.saw("scrolled", 1500);
+    const comesBack = async (after: () => Promise<unknown>) => {
+      site.forget();
+      await after();
+      await site.saw("scrolled", 1500);
+      await person.shows(url, 1.25);
+      await person.role("button", "125%").waitFor();
+    };
+    await person.keys("Control+w");
+    await expect.poll(() => person.tabs()).toEqual(["Other"]);
+    await comesBack(() => person.keys("Control+Shift+T"));
+    const other = await pillion.live();
+    await comesBack(() => other.ask("restartBrowser", {}));
+    other.close();
+    await comesBack(async () => {
+      await pillion.cli("quit");
+      await pillion.launch();
+    });
   });
 
   test("closing one asks the page's leave question", async () => {

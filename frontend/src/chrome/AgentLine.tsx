@@ -1,8 +1,8 @@
 import { useSignal } from "@preact/signals";
-import { Bot, MessageCircleQuestion, Users } from "lucide-preact";
+import { Bot, Eye, MessageCircleQuestion, Users } from "lucide-preact";
 import { focusPage, follow, viewTab } from "../actions";
 import { tell } from "../link/socket";
-import { phone, state, tab, tabs } from "../store";
+import { following, phone, state, tab, tabs } from "../store";
 import { t } from "../text";
 import { doing } from "../text/verbs";
 import { IconButton } from "../ui/IconButton";
@@ -30,7 +30,16 @@ function Here() {
     if (!phone.value) focusPage();
   };
   // A new button for each agent, so that a click meant for one never stops the next.
-  return <Line key={agent} kind={activity ? "driving" : ""} text={text} action={t("Take over")} run={takeOver} />;
+  return (
+    <Line
+      key={agent}
+      agent={agent}
+      kind={activity ? "driving" : ""}
+      text={text}
+      action={t("Take over")}
+      run={takeOver}
+    />
+  );
 }
 
 function Elsewhere() {
@@ -63,7 +72,12 @@ function AgentMenu() {
       icon: MessageCircleQuestion,
       run: () => viewTab(tab),
     })),
-    browsing.map(({ name }) => ({ label: t("Follow {agent}", { agent: name }), icon: Bot, run: () => follow(name) })),
+    browsing.map(({ name: agent }) => ({
+      ...(agent === following.value
+        ? { label: t("Following {agent}", { agent }), icon: Eye }
+        : { label: t("Follow {agent}", { agent }), icon: Bot }),
+      run: () => follow(agent),
+    })),
   ];
   return (
     <>
@@ -77,10 +91,31 @@ function AgentMenu() {
   );
 }
 
-function Line({ kind, text, action, run }: { kind: string; text: string; action: string; run(): void }) {
+interface LineProps {
+  /** The agent of the viewed tab, which is marked while the view stays with it. */
+  agent?: string;
+  kind: string;
+  text: string;
+  action: string;
+  run(): void;
+}
+
+function Line({ agent, kind, text, action, run }: LineProps) {
   return (
     <div class={`agent ${kind}`}>
-      <Bot size={16} />
+      {agent && agent === following.value ? (
+        <strong
+          class="followed"
+          role="img"
+          aria-label={t("Following {agent}", { agent })}
+          title={t("Following {agent}", { agent })}
+        >
+          <Eye size={16} />
+          <small>{t("Following")}</small>
+        </strong>
+      ) : (
+        <Bot size={16} />
+      )}
       <span role="status" title={text}>
         {text}
       </span>

@@ -1,9 +1,10 @@
 import { ArrowDownToLine, Copy, Download as DownloadIcon, File, FileX, FolderOpen, X } from "lucide-preact";
+import { useLayoutEffect } from "preact/hooks";
 import { copyText, saveDownload } from "../device";
 import { native } from "../link/native";
 import type { Download } from "../link/protocol";
-import { tell } from "../link/socket";
-import { attempt, downloadsOpen, state } from "../store";
+import { on, tell } from "../link/socket";
+import { attempt, downloadsOpen, notice, state } from "../store";
 import { type Phrase, sizeOf, t } from "../text";
 import { IconButton } from "../ui/IconButton";
 import { boxOf, Popover } from "../ui/Popover";
@@ -25,7 +26,25 @@ function close(): void {
   downloadsOpen.value = false;
 }
 
+function hasFailed(download: Download | undefined): download is Download {
+  return download?.state === "failed" && download.failure !== "cancelled";
+}
+
+/** Tells of each download that fails from now on. */
+function announceFailures(): () => void {
+  const failedIn = (downloads: Download[] = []) => downloads.filter(hasFailed);
+  let known = failedIn(state.value?.downloads);
+  return on("state", ({ downloads }) => {
+    const news = failedIn(downloads).findLast(({ id }) => !known.some((other) => other.id === id));
+    known = failedIn(downloads);
+    if (!news || downloadsOpen.value) return;
+    const text = t("{name} was not downloaded. {why}", { name: news.name, why: t(failures[news.failure]) });
+    notice.value = { text };
+  });
+}
+
 export function Downloads() {
+  useLayoutEffect(announceFailures, []);
   const downloads = state.value?.downloads ?? [];
   if (downloads.length === 0 && !downloadsOpen.value) return null;
   const running = downloads.some((download) => download.state === "downloading");
@@ -35,7 +54,7 @@ export function Downloads() {
         key={downloads.at(-1)?.id}
         id="downloads"
         icon={DownloadIcon}
-        class={running ? "running" : "arrived"}
+        class={running ? "running" : hasFailed(downloads.at(-1)) ? "failed" : "arrived"}
         label={t("Downloads")}
         aria-expanded={downloadsOpen.value}
         onClick={toggle}

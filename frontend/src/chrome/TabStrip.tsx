@@ -32,6 +32,11 @@ function menuOf(id: string): Groups {
   ];
 }
 
+/** Most mice have no sideways wheel, and the strip has no scrollbar. */
+function scrollAlong({ currentTarget, deltaY }: WheelEvent): void {
+  (currentTarget as HTMLElement).scrollBy({ left: deltaY });
+}
+
 export function TabStrip() {
   const menu = useSignal<{ id: string; at: DOMRect } | undefined>();
   const openMenu = (id: string) => (event: MouseEvent) => {
@@ -47,7 +52,7 @@ export function TabStrip() {
   }, [viewed.value]);
   return (
     <nav class="strip" aria-label={t("Tabs")}>
-      <ul>
+      <ul onWheel={scrollAlong}>
         {tabs.value.map((tab) => (
           <TabButton key={tab.id} tab={tab} onMenu={openMenu(tab.id)} />
         ))}

@@ -280,6 +280,7 @@ export interface Files {
 export interface Find {
   text: string;
   step: number;
+  offered?: string;
 }
 
 export interface Finding {
@@ -480,6 +481,7 @@ export interface Matches {
   current: number;
   total: number;
   uncounted: boolean;
+  taken: boolean;
 }
 
 export interface Message {
@@ -616,6 +618,7 @@ export interface Popup {
   image: boolean;
   editable: boolean;
   selected: boolean;
+  pdf: boolean;
 }
 
 export interface Printed {
@@ -636,6 +639,7 @@ export interface Prompt {
   url: string;
   message: string;
   default: string;
+  refused: boolean;
 }
 
 export interface Recorded {
@@ -842,6 +846,7 @@ export interface State {
   requests: Ask[];
   approvals: Approval[];
   downloads: Download[];
+  following: string;
   canReopen: boolean;
   settingsFile: Findings;
   profiles: string[];

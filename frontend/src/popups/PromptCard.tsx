@@ -1,6 +1,7 @@
 import type { Prompt } from "../link/protocol";
 import { tell } from "../link/socket";
 import { hostOf, t } from "../text";
+import { Problem } from "../ui/Problem";
 import { Card } from "./Card";
 import { FileCard } from "./FileCard";
 
@@ -37,6 +38,7 @@ export function PromptCard({ tab, prompt }: { tab: string; prompt: Prompt }) {
       )}
       {kind === "auth" && (
         <>
+          {prompt.refused && <Problem text={t("The user name or password is wrong.")} />}
           <input
             name="user"
             aria-label={t("User name")}

@@ -23,6 +23,8 @@ type navigation struct {
 	failure string
 	refusal error
 	outcome Outcome
+	// signedIn is the last request for HTTP sign-in that was answered.
+	signedIn *Auth
 	// confirms is set for a reload that must ask before it sends a form again.
 	confirms bool
 }

@@ -52,6 +52,8 @@ type Auth struct {
 	Origin string
 	Realm  string
 	Proxy  bool
+	// Refused is set when the navigation has already been given a name and a password for this.
+	Refused bool
 
 	session *cdp.Session
 	request fetch.RequestID
@@ -122,7 +124,11 @@ func (i *interceptor) onAuthRequired(s *cdp.Session, e fetch.EventAuthRequired) 
 		auth.answer(fetch.AuthChallengeResponse{Response: fetch.AuthChallengeResponseResponseCancelAuth})
 	}
 	if main {
-		i.page.update(func(state *State) { state.Auth = auth })
+		i.page.update(func(state *State) {
+			last := i.page.nav.signedIn
+			auth.Refused = last != nil && last.Origin == auth.Origin && last.Realm == auth.Realm && last.Proxy == auth.Proxy
+			state.Auth = auth
+		})
 	}
 }
 
@@ -136,7 +142,7 @@ func (p *Page) AnswerAuth(ctx context.Context, id int64, accept bool, user, pass
 	var auth *Auth
 	p.update(func(s *State) {
 		if s.Auth != nil && s.Auth.ID == id {
-			auth, s.Auth = s.Auth, nil
+			auth, p.nav.signedIn, s.Auth = s.Auth, s.Auth, nil
 		}
 	})
 	if auth == nil {

@@ -32,6 +32,8 @@ type State struct {
 	Requests  []Ask             `json:"requests"`
 	Approvals []Approval        `json:"approvals"`
 	Downloads []recent.Download `json:"downloads"`
+	// Following names the agent that this viewer stays with.
+	Following string `json:"following"`
 	// CanReopen is set while a closed tab is remembered.
 	CanReopen bool `json:"canReopen"`
 	// SettingsFile is what is wrong in settings.json. Agents are refused while it has mistakes.
@@ -126,6 +128,8 @@ type Prompt struct {
 	URL     string `json:"url"`
 	Message string `json:"message"`
 	Default string `json:"default"`
+	// Refused is set when a sign-in is asked for again, because the last answer was wrong.
+	Refused bool `json:"refused"`
 }
 
 // Approval is a question about what an agent may do. See control.Topic.

@@ -136,9 +136,9 @@ type Followed struct {
 func (v viewCommands) follow(_ context.Context, args Followed) error {
 	s := v.server
 	agents := s.Control.State().Agents
-	index := slices.IndexFunc(agents, func(a control.AgentState) bool { return a.Name == args.Agent })
+	index := slices.IndexFunc(agents, func(a control.AgentState) bool { return a.Name == args.Agent && !a.Away })
 	if index < 0 {
-		return nil // The agent has just ended, and the viewer is about to remove it too.
+		return nil // The agent has ended since the viewer last heard of it.
 	}
 	s.update(func() {
 		id := agents[index].Current
