@@ -13,8 +13,8 @@ const TRAPS = {
   "alerts from a timer": `${ANNOUNCE} setInterval(() => alert("again"))`,
 };
 
-/** It reports its layout also when it comes back from the browser's cache. */
-const CALM = `<title>Calm</title>${FIELD}${LAYOUT}<script>onpageshow = reportLayout</script>`;
+/** Its timer must be left to it. It reports its layout also when it comes back from the browser's cache. */
+const CALM = `<title>Calm</title>${FIELD}${LAYOUT}<script>onpageshow = reportLayout; setInterval(() => saw("ticks"), 300)</script>`;
 
 let served = 0;
 
@@ -36,6 +36,7 @@ async function isFreeOn(person: Person, url: string): Promise<void> {
   await person.click("field");
   await person.keys("x");
   await site.saw("value", "x");
+  await site.saw("ticks");
   expect(await person.role("alert").allTextContents()).toEqual([]);
   expect(await person.tabs()).toHaveLength(1);
 }

@@ -20,9 +20,6 @@ const (
 	reapTime = 1500 * time.Millisecond
 	// A page that opens more dialogs than this in a row is taken to do so for ever.
 	maxDialogs = 10
-
-	// cancelTimers relies on timers being numbered in order.
-	cancelTimers = "for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id)"
 )
 
 // clearTheWay frees the page's main thread, which the next page of the same site needs. It reports whether it had to
@@ -37,9 +34,7 @@ func (p *Page) clearTheWay(ctx context.Context) (left bool, err error) {
 		cancel()
 	}
 	for range maxDialogs {
-		if dialog := p.State().Dialog; dialog != nil {
-			_ = p.AnswerDialog(ctx, dialog.ID, false, "") // Somebody else may have been first.
-		}
+		p.dismissDialog(ctx)
 		switch state := p.State(); {
 		case state.Unready != nil && !state.Crashed:
 			return false, state.Unready
@@ -53,6 +48,26 @@ func (p *Page) clearTheWay(ctx context.Context) (left bool, err error) {
 	return p.leaveProcess(ctx)
 }
 
+// cancelTimers waits behind the script that blocks the page, and so runs before a timer can start the next one.
+func (p *Page) cancelTimers() {
+	cdp.Send(p.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: "for (let id = setTimeout(() => {}); id > 0; id--) clearTimeout(id)", Silent: new(true),
+	})
+}
+
+// dismissDialog closes the dialog of a page that is about to be left, if it has one.
+func (p *Page) dismissDialog(ctx context.Context) {
+	state := p.State()
+	if state.Dialog == nil {
+		return
+	}
+	// During a navigation the command would be kept for the next page.
+	if state.PendingURL == "" && state.Dialog.Type != string(cdppage.DialogTypeBeforeunload) {
+		p.cancelTimers()
+	}
+	_ = p.AnswerDialog(ctx, state.Dialog.ID, false, "") // Somebody else may have been first.
+}
+
 // comesFree reports whether the page answers, if need be after its script has been stopped. A dialog ends the wait.
 func (p *Page) comesFree(ctx context.Context) bool {
 	ctx, unguard := p.Guard(ctx)
@@ -62,8 +77,7 @@ func (p *Page) comesFree(ctx context.Context) bool {
 	}
 	// Chrome lets no extension stop a script.
 	if ctx.Err() == nil && p.config.Kind != driver.Personal {
-		// This waits behind the script, and so runs before a timer can start the next one.
-		cdp.Send(p.session, runtime.Evaluate, runtime.EvaluateParams{Expression: cancelTimers, Silent: new(true)})
+		p.cancelTimers()
 		cdp.Send(p.session, runtime.TerminateExecution, cdp.Empty{})
 	}
 	return p.Responds(ctx, hungAfter)

@@ -297,12 +297,9 @@ func begin[P, R any](ctx context.Context, p *Page, destination string, command c
 	p.mu.Lock()
 	loader := p.nav.loader
 	p.began, p.leavingFor = p.nav.outcome, &destination
-	late := p.state.Dialog
 	p.mu.Unlock()
 	defer p.session.Go(func() { p.escort(&destination) })
-	if late != nil {
-		_ = p.AnswerDialog(ctx, late.ID, false, "") // Somebody else may have been first.
-	}
+	p.dismissDialog(ctx) // One may have opened since the way was cleared.
 	reply := cdp.Send(p.session, command, params)
 	for {
 		changed := p.changed.Next()
