@@ -83,23 +83,13 @@ func (p *Page) comesFree(ctx context.Context) bool {
 	return p.Responds(ctx, hungAfter)
 }
 
-// leaveProcess gives up a process whose script cannot be stopped. Other tabs that share it lose it too.
+// leaveProcess leaves a script that cannot be stopped for a blank page, which gets a process of its own. Page.crash would
+// take other tabs with it, and leave a dump of the page's memory on the disk.
 func (p *Page) leaveProcess(ctx context.Context) (left bool, err error) {
-	if ctx.Err() != nil {
-		return false, context.Cause(ctx)
+	if err := cdp.Do(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"}); err != nil {
+		return false, err
 	}
-	if p.config.Kind == driver.Personal {
-		// A blank page gets a process of its own.
-		if err := cdp.Do(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"}); err != nil {
-			return false, err
-		}
-		return true, retry.Sleep(ctx, reapTime)
-	}
-	cdp.Send(p.session, cdppage.Crash, cdp.Empty{})
-	limited, cancel := context.WithTimeout(ctx, setUpTimeout)
-	defer cancel()
-	_, _ = p.Await(limited, func(s State) bool { return s.Crashed || s.PendingURL != "" }) // Else awaitCommit takes over.
-	return false, context.Cause(ctx)
+	return true, retry.Sleep(ctx, reapTime)
 }
 
 // Interrupt stops a script that is blocking the page's main thread.
