@@ -9,6 +9,7 @@ const { site, agent, arrive } = useViewer();
 const ANNOUNCE = "const x = new XMLHttpRequest(); x.open('GET', '/trapped', false); x.send();";
 const TRAPS = {
   "hangs every second": `setInterval(() => { ${ANNOUNCE} for (;;); }, 1000)`,
+  "hangs again at once": `onmessage = () => { postMessage(0); ${ANNOUNCE} for (;;); }; setTimeout(postMessage, 300, 0)`,
   "alerts for ever": `${ANNOUNCE} for (;;) alert("again")`,
   "alerts from a timer": `${ANNOUNCE} setInterval(() => alert("again"))`,
 };
@@ -58,6 +59,9 @@ describe.each(Object.entries(TRAPS))("a page that %s", (_, script) => {
     else await person.keys(way === "Back" ? "Alt+ArrowLeft" : "F5");
     await isFreeOn(person, { Reload: trap, Back: before }[way] ?? next);
     await expect.poll(() => person.role("button", way === "Back" ? "Forward" : "Back").isEnabled()).toBe(true);
+    if (way === "Back") return;
+    await person.press("Back");
+    await expect.poll(() => person.address.inputValue()).toBe(way === "Reload" ? before : trap);
   });
 
   test.each(["reload", "back", "url"])("is left by an agent's %s", async (way) => {

@@ -20,6 +20,8 @@ const (
 	reapTime = 1500 * time.Millisecond
 	// A page that opens more dialogs than this in a row is taken to do so for ever.
 	maxDialogs = 10
+	// detour is a blank page that never shares a process. about:blank may, unless an extension asks for it.
+	detour = "data:text/html,"
 )
 
 // clearTheWay frees the page's main thread, which the next page of the same site needs. It reports whether it had to
@@ -86,9 +88,16 @@ func (p *Page) comesFree(ctx context.Context) bool {
 // leaveProcess leaves a script that cannot be stopped for a blank page, which gets a process of its own. Page.crash would
 // take other tabs with it, and leave a dump of the page's memory on the disk.
 func (p *Page) leaveProcess(ctx context.Context) (left bool, err error) {
-	if err := cdp.Do(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: "about:blank"}); err != nil {
+	blank := detour
+	if p.config.Kind == driver.Personal {
+		blank = "about:blank"
+	}
+	if err := cdp.Do(ctx, p.session, cdppage.Navigate, cdppage.NavigateParams{URL: blank}); err != nil {
 		return false, err
 	}
+	limited, cancel := context.WithTimeout(ctx, setUpTimeout)
+	defer cancel()
+	_, _ = p.Await(limited, func(s State) bool { return s.URL == blank }) // The next navigation reports a failure.
 	return true, retry.Sleep(ctx, reapTime)
 }
 

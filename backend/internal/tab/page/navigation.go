@@ -204,9 +204,13 @@ func (p *Page) refreshHistory() {
 	})
 }
 
-// neighbour returns the history entry step places away. The blank page that every tab starts on does not count.
+// neighbour returns the history entry step places away. The blank page that every tab starts on does not count, nor does a
+// detour.
 func neighbour(history cdppage.GetNavigationHistoryResult, step int) *cdppage.NavigationEntry {
 	index := int(history.CurrentIndex) + step
+	for step != 0 && index >= 0 && index < len(history.Entries) && history.Entries[index].URL == detour {
+		index += step
+	}
 	if index < 0 || index >= len(history.Entries) || index == 0 && history.Entries[0].URL == "about:blank" {
 		return nil
 	}
