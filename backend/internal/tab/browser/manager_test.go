@@ -191,3 +191,18 @@ func TestARestartAppliesTheSettingsToEachProfileThatRan(t *testing.T) {
 		require.Equal(t, []int{1, 2, 2}, starts())
 	})
 }
+
+func TestNoProfileStartsWhileItsDataIsCleared(t *testing.T) {
+	work := &fakebrowser.Browser{BrowserID: "work"}
+	r := testrig.New(t, `{}`, &fakebrowser.Browser{BrowserID: own}, work)
+	require.NoError(t, r.Browsers.Start(t.Context(), "work"))
+	require.NoError(t, r.Browsers.WhileStopped(t.Context(), func() error {
+		impatient, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+		defer cancel()
+		require.ErrorIs(t, r.Browsers.Start(impatient, "work"), context.DeadlineExceeded)
+		require.Equal(t, 1, work.Starts())
+		return nil
+	}))
+	require.NoError(t, r.Browsers.Start(t.Context(), "work"))
+	require.Equal(t, 2, work.Starts())
+}

@@ -7,12 +7,22 @@ import (
 )
 
 // Stop closes Pillion's own browsers. Their tabs stay listed and load again when used.
-func (m *Manager) Stop(ctx context.Context) (err error) {
+func (m *Manager) Stop(ctx context.Context) error {
+	return m.WhileStopped(ctx, func() error { return nil })
+}
+
+// WhileStopped is Stop, and then runs do before any of them can start again.
+func (m *Manager) WhileStopped(ctx context.Context, do func() error) (err error) {
 	for _, own := range m.own() {
-		_, failure := m.shutDown(ctx, own, always)
+		own.lifecycle.Lock()
+		defer own.lifecycle.Unlock()
+		_, failure := m.closeLink(ctx, own, always)
 		err = errors.Join(err, failure)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return do()
 }
 
 func always() bool { return true }
@@ -32,6 +42,11 @@ func (m *Manager) stopIf(ctx context.Context, own *instance, dueLocked func() bo
 func (m *Manager) shutDown(ctx context.Context, i *instance, dueLocked func() bool) (stopped bool, err error) {
 	i.lifecycle.Lock()
 	defer i.lifecycle.Unlock()
+	return m.closeLink(ctx, i, dueLocked)
+}
+
+// closeLink is shutDown for a caller that holds the browser's lifecycle.
+func (m *Manager) closeLink(ctx context.Context, i *instance, dueLocked func() bool) (stopped bool, err error) {
 	var closing *link
 	m.update(func() []Event {
 		if stopped = dueLocked(); !stopped || i.link == nil {

@@ -44,14 +44,9 @@ func (b *Browser) ClearData(ctx context.Context, clearRest func() error) error {
 	return b.whileClosed(ctx, func() error { return errors.Join(b.Chromium.ClearData(), clearRest()) })
 }
 
-// whileClosed lets running calls finish, closes Pillion's own browser, and runs do before any call can start it again.
+// whileClosed lets running calls finish, closes Pillion's own browser, and runs do before anyone can start it again.
 func (b *Browser) whileClosed(ctx context.Context, do func() error) error {
-	return b.Control.Exclusively(ctx, func() error {
-		if err := b.Browsers.Stop(ctx); err != nil {
-			return err
-		}
-		return do()
-	})
+	return b.Control.Exclusively(ctx, func() error { return b.Browsers.WhileStopped(ctx, do) })
 }
 
 // Restart starts the browser again with the current settings and the same tabs, once running calls have finished.
