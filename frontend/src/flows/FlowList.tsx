@@ -6,6 +6,7 @@ import type { SavedFlow } from "../link/protocol";
 import { ask } from "../link/socket";
 import { attempt, shownFlow } from "../store";
 import { t } from "../text";
+import { useCover } from "../ui/focus";
 import { IconButton } from "../ui/IconButton";
 import { FlowPage } from "./FlowPage";
 import { flows } from "./state";
@@ -17,6 +18,8 @@ function close(): void {
 export function FlowList() {
   const all = useSignal<SavedFlow[] | undefined>();
   const nav = useRef<HTMLElement>(null);
+  const screen = useRef<HTMLDivElement>(null);
+  useCover(screen, close);
   const load = async () => {
     all.value = (await ask("listFlows", {})).all;
   };
@@ -24,8 +27,7 @@ export function FlowList() {
   useLayoutEffect(() => nav.current?.querySelector<HTMLElement>("button")?.focus(), []);
   const shown = all.value?.find(({ name }) => name === shownFlow.value) ?? all.value?.[0];
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: Escape bubbles up from the controls
-    <div class="screen settings flows" onKeyDown={({ key }) => key === "Escape" && close()}>
+    <div ref={screen} class="screen settings flows">
       <nav ref={nav} aria-label={t("Flows")}>
         <strong>{t("Flows")}</strong>
         <button type="button" disabled={flows.value.recording !== null} onClick={startRecording}>

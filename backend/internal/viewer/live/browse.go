@@ -16,8 +16,8 @@ import (
 )
 
 // unlessShown drops an error that the viewer already shows as a page: the browser's failure to start.
-func (s *Server) unlessShown(err error) error {
-	if s.Browsers.Browsers()[0].Status == browser.Failed {
+func (v *viewer) unlessShown(err error) error {
+	if v.own().Status == browser.Failed {
 		return nil
 	}
 	return err
@@ -25,8 +25,8 @@ func (s *Server) unlessShown(err error) error {
 
 func (v tabCommands) startBrowser(ctx context.Context, _ none) error {
 	s := v.server
-	if err := s.Browsers.Start(ctx, s.Browsers.OwnID()); err != nil {
-		return s.unlessShown(err)
+	if err := s.Browsers.Start(ctx, v.own().ID); err != nil {
+		return v.unlessShown(err)
 	}
 	var wanted *NewTab
 	s.update(func() { wanted, v.unopened, v.wake, v.failure = v.unopened, nil, true, nil })
@@ -79,7 +79,7 @@ func (v pageCommands) navigate(ctx context.Context, args Navigation) error {
 	s.discardInput(tab)
 	p, err := tab.Page(ctx)
 	if err != nil {
-		return s.unlessShown(err)
+		return v.unlessShown(err)
 	}
 	s.recordStep(tab, flow.Step{Op: flow.Navigate, URL: address})
 	err = p.Navigate(ctx, address)

@@ -52,6 +52,12 @@ func (s *selection) ownLocked(browsers []browser.Info) browser.Info {
 	return browsers[max(at, 0)]
 }
 
+func (v *viewer) own() (own browser.Info) {
+	browsers := v.server.Browsers.Browsers()
+	v.server.locked(func() { own = v.ownLocked(browsers) })
+	return own
+}
+
 // chooseLocked shows a tab that the person picked. Picking one where an agent is at work follows that agent.
 func (v *viewer) chooseLocked(tab *browser.Tab) {
 	v.showLocked(tab)

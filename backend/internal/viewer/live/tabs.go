@@ -38,7 +38,7 @@ type NewTab struct {
 func (v tabCommands) newTab(ctx context.Context, args NewTab) error {
 	s := v.server
 	err := v.open(ctx, opening{address: s.URLs().ForPerson(args.URL), in: v.placeFor(ctx, args)}, args.Background)
-	if err != nil && s.unlessShown(err) == nil {
+	if err != nil && v.unlessShown(err) == nil {
 		s.update(func() { v.unopened = &args })
 		return nil
 	}
