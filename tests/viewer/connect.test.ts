@@ -31,7 +31,10 @@ test("a host that is found is connected with one click, shows when its server st
   await expect.poll(() => person.clipboard()).toContain(`pillion mcp --home ${pillion.home}`);
   await person.audit("first-run-hosts");
 
-  await cursor.getByRole("button", { name: "Connect" }).click();
+  await person.address.focus();
+  const connect = cursor.getByRole("button", { name: "Connect" }).and(person.page.locator(":focus"));
+  for (let presses = 0; presses < 30 && (await connect.count()) === 0; presses++) await person.keys("Tab");
+  await person.keys("Enter");
   await cursor.getByText("Set up. Restart Cursor.").waitFor();
   const { command, args } = JSON.parse(readFileSync(file, "utf8")).mcpServers.pillion;
   for (const stateless of [false, true]) {

@@ -165,3 +165,21 @@ test("the address bar suggests visited pages, and keeps an address while it load
   await person.go(site.route("/broken", (_, response) => response.writeHead(503).end()));
   await person.sees("HTTP 503");
 });
+
+test("half-typed text leaves the address bar with its tab", async () => {
+  const person = await arrive();
+  const first = await person.visit("<title>First</title>");
+  await person.press("New tab");
+  const second = await person.visit("<title>Second</title>");
+  await person.address.fill("half-typed");
+  await person.keys("Control+1");
+  await expect.poll(() => person.address.inputValue()).toBe(first);
+  await person.address.fill("half-typed");
+  await person.page.locator(".tab", { hasText: "Second" }).click();
+  await expect.poll(() => person.address.inputValue()).toBe(second);
+  await person.address.fill("half-typed");
+  await person.keys("Control+t");
+  await person.page.keyboard.type("new");
+  await expect.poll(() => person.viewedTab()).toBe("New tab");
+  expect(await person.address.inputValue()).toBe("new");
+});

@@ -4,6 +4,7 @@ import { pack } from "../pack";
 import * as aim from "./aim";
 import { declineAllAppLinks, watchAppLinks } from "./applinks";
 import type { Calls } from "./calls.generated";
+import { matchesAhead } from "./caret";
 import * as changes from "./changes";
 import * as clipboard from "./clipboard";
 import { conceal, contents, texts, unveil, veil } from "./conceal";
@@ -26,6 +27,7 @@ import * as pins from "./pins";
 import * as position from "./position";
 import * as rows from "./rows";
 import * as scroll from "./scroll";
+import { followScroll } from "./scrolled";
 import { dropWorkers, hasWorker, liftSeal, lowerSeal, seal, watchSeal } from "./seal";
 import * as search from "./search";
 import { filledFields, watchSecrets } from "./secrets";
@@ -91,6 +93,8 @@ const questions = {
   learnRoots,
   markdown,
   matching,
+  matchesAhead,
+  followScroll,
   filledFields,
   hasEntries,
   standing,

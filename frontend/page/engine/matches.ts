@@ -24,8 +24,11 @@ function fieldText(element: Element): string | undefined {
   return element.multiple || element.size > 1 ? Array.from(element.options, ({ label }) => label).join("\n") : "";
 }
 
+/** Gives the part of a text node's or a field's text that is searched. */
+type Part = (node: Node, whole: string) => string;
+
 /** The drawn text, with a line for each block, since no match spans two. Closed details count, because find opens them. */
-function drawnText(): string {
+function drawnText(part: Part): string {
   const parts: string[] = [];
   let afterSpace = true;
   const breakLine = () => {
@@ -38,11 +41,11 @@ function drawnText(): string {
     const field = fieldText(element);
     const isBlock = field !== undefined || !["inline", "contents"].includes(display) || element.localName === "br";
     if (isBlock) breakLine();
-    if (field && visibility === "visible") parts.push(field);
+    if (field && visibility === "visible") parts.push(part(element, field));
     for (const child of field === undefined ? childrenOf(element) : []) {
       if (child instanceof Element) visit(child);
       else if (child instanceof Text && visibility === "visible") {
-        let text = child.data;
+        let text = part(child, child.data);
         if (whiteSpaceCollapse === "collapse")
           text = text.replace(/[ \t\r\n]+/g, " ").replace(/^ /, afterSpace ? "" : " ");
         if (text) afterSpace = text.endsWith(" ");
@@ -55,7 +58,7 @@ function drawnText(): string {
   return parts.join("");
 }
 
-export function countMatches(text: string): number {
+export function countMatches(text: string, part: Part = (_, whole) => whole): number {
   const wanted = fold(text);
-  return wanted ? fold(drawnText()).split(wanted).length - 1 : 0;
+  return wanted ? fold(drawnText(part)).split(wanted).length - 1 : 0;
 }

@@ -1,7 +1,8 @@
-import { useSignal } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import { Search } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { focusPage, navigate, zoom } from "../actions";
+import { turns } from "../link/socket";
 import { SiteMenu } from "../sites/SiteMenu";
 import { attempt, phone, tab, touching } from "../store";
 import { hostOf, t } from "../text";
@@ -21,6 +22,10 @@ export function AddressBar() {
   const address = loading || (!current || current.url === "about:blank" ? "" : current.url);
   const { visits, active, move } = useSuggestions(focused.value ? draft.value : undefined);
 
+  // Half-typed text was meant for the tab that the person has left. It stays when an agent moves the view.
+  useSignalEffect(() => {
+    if (turns.value > 0) draft.value = undefined;
+  });
   useLayoutEffect(() => {
     if (document.activeElement !== field.current) draft.value = undefined;
     else if (draft.value === undefined) field.current?.select();

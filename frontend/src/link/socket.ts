@@ -63,10 +63,18 @@ export function ask<K extends keyof Commands>(call: K, args: Args<K>, tab?: stri
   });
 }
 
+/** Counts the times that the person has moved the view. */
+export const turns = signal(0);
+
 /** Sends a command that moves the view, and delays later ones until it has. Its reply arrives after the new state. */
 export function turn<K extends keyof Commands>(call: K, args: Args<K>): Promise<unknown> {
+  turns.value++;
+  return sendTurn(call, args);
+}
+
+function sendTurn<K extends keyof Commands>(call: K, args: Args<K>): Promise<unknown> {
   return new Promise((resolve, reject) => {
-    if (held) return void held.push(() => turn(call, args).then(resolve, reject));
+    if (held) return void held.push(() => sendTurn(call, args).then(resolve, reject));
     const answer = ask(call, args);
     const later: (() => void)[] = [];
     held = later;

@@ -73,8 +73,9 @@ func TestModelOfTheHandOff(t *testing.T) {
 }
 
 func (m *model) hear(command fakebrowser.Command) {
-	// The title is followed for the viewers.
-	if readOrInput.MatchString(command.Method) && command.Method != "engine.reportTitle" {
+	// The title and the scroll position are followed for the viewers.
+	forViewers := command.Method == "engine.reportTitle" || command.Method == "engine.followScroll"
+	if readOrInput.MatchString(command.Method) && !forViewers {
 		m.mu.Lock()
 		defer m.mu.Unlock()
 		m.commands = append(m.commands, command)

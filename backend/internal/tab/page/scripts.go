@@ -11,7 +11,10 @@ import (
 )
 
 // Engine returns the document's engine script, which starts on first use.
-func (d *Document) Engine() script.Engine { return script.EngineIn(engineWorld{d}) }
+func (d *Document) Engine() script.Engine { return script.EngineIn(askedWorld{d, Engine}) }
+
+// Auditor returns the document's accessibility checker, which starts on first use.
+func (d *Document) Auditor() script.Auditor { return script.AuditorIn(askedWorld{d, "audit"}) }
 
 // Overlay returns the document's overlay script, which starts on first use.
 func (d *Document) Overlay() script.Overlay {
@@ -27,21 +30,25 @@ func (d *Document) Overlay() script.Overlay {
 	return script.Overlay{Call: through((*World).call), Query: through((*World).query), Gesture: through((*World).gesture)}
 }
 
-type engineWorld struct{ document *Document }
+// askedWorld is a world whose script has the one export "ask".
+type askedWorld struct {
+	document *Document
+	name     string
+}
 
-func (e engineWorld) Ask(ctx context.Context, result any, function string, args ...any) error {
-	world, err := e.document.World(ctx, Engine)
+func (e askedWorld) Ask(ctx context.Context, result any, function string, args ...any) error {
+	world, err := e.document.World(ctx, e.name)
 	if err != nil {
 		return err
 	}
 	return world.query(ctx, result, "ask", append([]any{function}, args...)...)
 }
 
-// Tell does nothing in a document where the engine has not started, since there is nothing to tidy.
-func (e engineWorld) Tell(function string) {
+// Tell does nothing in a document where the script has not started, since there is nothing to tidy.
+func (e askedWorld) Tell(function string) {
 	d := e.document
 	d.mu.Lock()
-	world := d.worlds[Engine]
+	world := d.worlds[e.name]
 	d.mu.Unlock()
 	if world == nil {
 		return

@@ -44,7 +44,7 @@ type State struct {
 	Timeline int64 `json:"timeline"`
 }
 
-// BrowserState describes Pillion's own Chromium.
+// BrowserState describes Pillion's own Chromium, on the viewed tab's profile.
 type BrowserState struct {
 	Phase    string          `json:"phase" enum:"closed,starting,running,missing,failed"`
 	Error    *phrase.Message `json:"error"`

@@ -78,7 +78,6 @@ type Server struct {
 
 // tabNotes is what viewers remember of a tab.
 type tabNotes struct {
-	zoom     float64
 	activity *Activity
 	quiet    *time.Timer
 	icon     string
@@ -169,7 +168,7 @@ func (s *Server) locked(use func()) {
 func (s *Server) notesLocked(tab *browser.Tab) *tabNotes {
 	notes := s.notes[tab.ID]
 	if notes == nil {
-		notes = &tabNotes{zoom: 1}
+		notes = &tabNotes{}
 		if tab.Err() == nil {
 			s.notes[tab.ID] = notes
 		}

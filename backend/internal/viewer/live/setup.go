@@ -79,6 +79,7 @@ func (v setupCommands) clearData(ctx context.Context, _ none) error {
 	s := v.server
 	return s.Own.ClearData(ctx, func() error {
 		defer s.update(func() { s.closed = nil })
+		s.bringer.Forget()
 		return errors.Join(s.recent.Clear(), s.Timeline.Clear(), s.Control.Guard().Clear(func(id string) bool {
 			isOthers := func(b browser.Info) bool { return b.ID == id && b.Kind != driver.Own }
 			return slices.ContainsFunc(s.Browsers.Browsers(), isOthers)

@@ -57,7 +57,7 @@ func (v *viewer) state() State {
 	v.wakeLocked(own.Status == browser.Running)
 	state.Browser = s.describeOwn(own)
 	state.Browser.SignedOut = slices.ContainsFunc(browsers, func(b browser.Info) bool { return b.Traits.SignedOut })
-	state.Timeline, state.CanReopen = s.timelineMark, len(s.closed) > 0
+	state.Timeline, state.CanReopen, state.Following = s.timelineMark, len(s.closed) > 0, v.following
 	for _, tab := range tabs {
 		described := v.describeLocked(tab, controlled.Tabs[tab.ID])
 		if at := slices.IndexFunc(browsers, func(b browser.Info) bool { return b.ID == tab.Browser }); at > 0 {
@@ -96,7 +96,7 @@ func (v *viewer) describeLocked(tab *browser.Tab, controlled control.TabState) T
 	s, info := v.server, tab.Info()
 	notes := s.notesLocked(tab)
 	described := Tab{
-		ID: tab.ID, URL: quote.Cut(info.URL, maxAddress), Title: quote.Cut(info.Title, maxTitle), Zoom: notes.zoom,
+		ID: tab.ID, URL: quote.Cut(info.URL, maxAddress), Title: quote.Cut(info.Title, maxTitle), Zoom: tab.State.Zoom(),
 		Context: tab.ContextName,
 		// A page or an agent may have written into a tab that has no address.
 		Blank:          info.URL == browser.Blank && tab.Opener == nil && controlled.Owner == "",
@@ -157,7 +157,7 @@ func (v *viewer) promptLocked(state page.State, agentActs bool) *Prompt {
 			Default: quote.Cut(dialog.Default, maxAddress),
 		}
 	case auth != nil && v.tab.Kind != driver.Personal:
-		return &Prompt{ID: auth.ID, Kind: "auth", URL: auth.Origin, Message: auth.Realm}
+		return &Prompt{ID: auth.ID, Kind: "auth", URL: auth.Origin, Message: auth.Realm, Refused: auth.Refused}
 	case chooser != nil:
 		// An agent's upload opens a chooser too, and that one must not open on the person's screen.
 		if v.choosers[v.tab].id != chooser.ID {
