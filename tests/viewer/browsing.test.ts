@@ -125,7 +125,7 @@ describe("the browser around the page", () => {
     await person.visit(`<input id="a"><input id="b" onfocus="saw('tabbed')">`);
     await person.keys("Tab", "Tab");
     await site.saw("tabbed");
-    await person.keys("F6", "Tab", "Tab", "Tab", "Enter");
+    await person.keys("F6", "Tab", "Tab", "Tab", "Tab", "Enter");
     await person.role("complementary", "Timeline").waitFor();
   });
 

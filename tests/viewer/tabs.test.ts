@@ -175,7 +175,7 @@ test("half-typed text leaves the address bar with its tab", async () => {
   await person.keys("Control+1");
   await expect.poll(() => person.address.inputValue()).toBe(first);
   await person.address.fill("half-typed");
-  await person.page.locator(".tab", { hasText: "Second" }).click();
+  await person.page.locator(".tab button", { hasText: "Second" }).click();
   await expect.poll(() => person.address.inputValue()).toBe(second);
   await person.address.fill("half-typed");
   await person.keys("Control+t");

@@ -108,7 +108,8 @@ test("shortcuts work the tabs and the page", async () => {
   await keys("ctrl+w");
   await shows(180);
   await hasTabs("B", "C");
-  expect(site.seen("key")).toEqual([]);
+  // Of all the shortcuts, only Ctrl+F goes to the page first.
+  expect(site.seen("key")).toEqual(["f"]);
 });
 
 test("Print asks where to save the PDF", async () => {

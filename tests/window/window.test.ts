@@ -12,7 +12,7 @@ const { pillion, site, agent } = usePillion({ kind: "own", args: ["--hidden"], e
 
 /** Where the page starts, and where the Take over button is, in a window of the first size. */
 const TOP = 83;
-const TAKE_OVER = [1125, 61] as const;
+const TAKE_OVER = [1048, 61] as const;
 const GREEN = [0, 170, 0];
 const ORANGE = [245, 127, 23];
 

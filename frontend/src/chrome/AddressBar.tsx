@@ -1,4 +1,4 @@
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { useSignal } from "@preact/signals";
 import { Search } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { focusPage, navigate, zoom } from "../actions";
@@ -23,13 +23,18 @@ export function AddressBar() {
   const { visits, active, move } = useSuggestions(focused.value ? draft.value : undefined);
 
   // Half-typed text was meant for the tab that the person has left. It stays when an agent moves the view.
-  useSignalEffect(() => {
-    if (turns.value > 0) draft.value = undefined;
-  });
+  // A subscription runs at once, before the next key.
+  useLayoutEffect(
+    () =>
+      turns.subscribe(() => {
+        draft.value = undefined;
+      }),
+    [],
+  );
   useLayoutEffect(() => {
     if (document.activeElement !== field.current) draft.value = undefined;
     else if (draft.value === undefined) field.current?.select();
-  }, [current?.id, address, focused.value && phone.value]);
+  }, [current?.id, address, turns.value, focused.value && phone.value]);
 
   const leave = () => {
     draft.value = undefined;
