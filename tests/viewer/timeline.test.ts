@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { until } from "../harness/index.ts";
 import { type Person, useViewer } from "./person.ts";
 
 const { pillion, site, agent, arrive } = useViewer();
@@ -144,9 +145,14 @@ test("an approval comes before the step that it refused, and a closed request is
 
 test("an enlarged picture stays open while new steps arrive", async () => {
   const person = await arrive();
-  await agent.ok("browser_navigate", { url: site.page("<title>Pictured</title>"), newTab: true });
   await person.press("Timeline");
-  await person.page.locator("li", { hasText: "Opened Pictured" }).getByRole("button").click();
+  const picture = person.page.locator("li", { hasText: "Opened Pictured" }).getByRole("button");
+  // Pillion gives a picture up if it would take over 3 s, as it can on a busy machine.
+  await until("a step with a picture", async () => {
+    await agent.ok("browser_navigate", { url: site.page("<title>Pictured</title>") });
+    return until("its picture", () => picture.count(), 5000).catch(() => false);
+  });
+  await picture.first().click();
   for (let n = 0; n < 35; n++) await agent.ok("browser_console");
   await agent.ok("browser_snapshot");
   await expect.poll(async () => (await lines(person)).at(-1)).toContain("Read Pictured");

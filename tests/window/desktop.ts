@@ -107,8 +107,15 @@ export class Desktop {
       await this.xdotool("key", "Return");
       return until("the dialog to close", async () => !(await inDialog()), 3000).catch(() => false);
     };
+    // A paste arrives later than the keys after it, and an early Return would choose the folder "/".
+    const hasPath = async () => {
+      await this.xdotool("key", "ctrl+a");
+      const selected = await this.run("xclip", "-selection", "primary", "-o").catch(() => "");
+      return selected.replace(/\/$/, "") === path;
+    };
     await until("the dialog to take the path", async () => {
       await this.xdotool("key", "slash", "ctrl+a", "ctrl+v");
+      if (!(await until("the path to be pasted", hasPath, 3000).catch(() => false))) return false;
       return (await confirms()) || confirms();
     });
   }

@@ -12,7 +12,7 @@ beforeAll(async () => {
   desktop.env.GTK_IM_MODULE = "fcitx";
 });
 afterAll(() => desktop.stop());
-const { pillion, site } = usePillion({ kind: "own", args: [], env: desktop.env });
+const { pillion, site, agent } = usePillion({ kind: "own", args: [], env: desktop.env });
 
 /** Where the page starts in the window. */
 const TOP = 83;
@@ -44,6 +44,24 @@ async function showGreenPage(html: string): Promise<void> {
   await visit(html);
   await desktop.seesColour(900, 600, GREEN);
 }
+
+test("a comment is pinned, written and sent", async () => {
+  const BLUE = [28, 95, 212];
+  const BANNER = 49;
+  await showGreenPage("<button>Buy</button>");
+  await desktop.click(1122, 61);
+  await desktop.seesColour(900, TOP + 10, [238, 241, 246]);
+  await desktop.click(200, TOP + BANNER + 25);
+  await desktop.seesColour(100, TOP + BANNER + 51, BLUE);
+  await desktop.seesColour(300, TOP + BANNER + 100, [255, 255, 255]);
+  await desktop.xdotool("type", "Too wide");
+  await keys("Return");
+  await desktop.seesColour(300, TOP + BANNER + 100, GREEN);
+  await desktop.picture("comment");
+  await desktop.click(1235, TOP + 24);
+  await desktop.seesColour(900, TOP + 10, GREEN);
+  expect(await agent.ok("browser_snapshot")).toMatch(/"Too wide"\n +on \[e\d+\] button "Buy"/);
+});
 
 test("shortcuts work the tabs and the page", async () => {
   const shade = (level: number) => `<body style="background:rgb(0,0,${level})">`;
