@@ -149,7 +149,7 @@ test("an enlarged picture stays open while new steps arrive", async () => {
   const picture = person.page.locator("li", { hasText: "Opened Pictured" }).getByRole("button");
   // Pillion gives a picture up if it would take over 3 s, as it can on a busy machine.
   await until("a step with a picture", async () => {
-    await agent.ok("browser_navigate", { url: site.page("<title>Pictured</title>") });
+    await agent.ok("browser_navigate", { url: site.page("<title>Pictured</title>"), newTab: true });
     return until("its picture", () => picture.count(), 5000).catch(() => false);
   });
   await picture.first().click();
