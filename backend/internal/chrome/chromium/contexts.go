@@ -51,15 +51,6 @@ func (b *browser) CloseContext(ctx context.Context, id driver.ContextID) error {
 		target.DisposeBrowserContextParams{BrowserContextID: proto.BrowserContextID(id)})
 }
 
-// Only the names are read back, since the generated cookie type is stricter than the browser.
-var getCookieNames = cdp.Command[storage.GetCookiesParams, struct {
-	Cookies []cookieName `json:"cookies"`
-}]{Method: storage.CommandGetCookies}
-
-type cookieName struct {
-	Name string `json:"name"`
-}
-
 func (b *browser) setCookies(ctx context.Context, in driver.ContextID, cookies []*network.CookieParam) error {
 	if len(cookies) == 0 {
 		return nil
@@ -70,9 +61,9 @@ func (b *browser) setCookies(ctx context.Context, in driver.ContextID, cookies [
 		return unseeded("its cookies (%s)", refusal.Message)
 	}
 	// Chromium silently drops some cookies, such as one with SameSite=None that is not Secure.
-	kept, err := cdp.Call(ctx, b.root, getCookieNames, storage.GetCookiesParams{BrowserContextID: id})
+	kept, err := b.Cookies(ctx, in)
 	for _, cookie := range cookies {
-		if err == nil && !slices.Contains(kept.Cookies, cookieName{cookie.Name}) {
+		if err == nil && !slices.ContainsFunc(kept, func(c driver.Cookie) bool { return c.Name == cookie.Name }) {
 			return unseeded("the cookie %q of %q", cookie.Name, cookie.Domain+cookie.URL)
 		}
 	}

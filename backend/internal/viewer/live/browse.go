@@ -51,6 +51,11 @@ func (v *viewer) personsPage(ctx context.Context) (*page.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	return v.visiblePage(ctx, tab)
+}
+
+// visiblePage refuses a page that this viewer may not see.
+func (v *viewer) visiblePage(ctx context.Context, tab *browser.Tab) (*page.Page, error) {
 	p, err := tab.Page(ctx)
 	if err == nil && !v.maySee(tab) {
 		return nil, errLocalFile

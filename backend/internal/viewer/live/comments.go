@@ -50,10 +50,7 @@ func (v commentCommands) pinnedPage(ctx context.Context) (*browser.Tab, *page.Pa
 	if err != nil {
 		return nil, nil, err
 	}
-	p, err := tab.Page(ctx)
-	if err == nil && !v.maySee(tab) {
-		err = errLocalFile
-	}
+	p, err := v.visiblePage(ctx, tab)
 	return tab, p, err
 }
 
